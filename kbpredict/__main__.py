@@ -1,0 +1,3 @@
+from kbpredict.cli.main import main
+
+main()

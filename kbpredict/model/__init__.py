@@ -1,0 +1,1 @@
+"""The read-only n-gram model and its SQL."""

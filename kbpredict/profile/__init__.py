@@ -1,0 +1,1 @@
+"""What one person has typed. The only writer of personal data."""

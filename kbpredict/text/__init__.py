@@ -1,0 +1,1 @@
+"""Tokens, letter case and filters: what training, learning and typing share."""
