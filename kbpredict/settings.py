@@ -15,7 +15,7 @@ from kbpredict.ranking.keyboards import LAYOUTS
 MAX_SUGGESTIONS = 9
 
 # Each action of the TUI and its keys, in Textual's names. These all arrive through tmux.
-DEFAULT_KEYS = {
+INPUT_KEYS = {
     "accept": "tab",
     "highlight_next": "shift+tab",
     **{f"accept_{n}": f"f{n}" for n in range(1, MAX_SUGGESTIONS + 1)},
@@ -28,6 +28,8 @@ DEFAULT_KEYS = {
     "recall_older": "up",
     "recall_newer": "down",
     "copy_last": "ctrl+o",
+}
+CHAT_KEYS = {
     "scroll_up": "pageup",
     "scroll_down": "pagedown",
     "next_conversation": "ctrl+n",
@@ -35,6 +37,7 @@ DEFAULT_KEYS = {
     "lab": "ctrl+l",
     "quit": "ctrl+q",
 }
+DEFAULT_KEYS = INPUT_KEYS | CHAT_KEYS
 
 # A key that types no character: a named one, or a letter or digit with more than Shift.
 _KEY = r"""(?x)
@@ -125,7 +128,7 @@ def _check_keys(rebound: dict[str, Any]) -> None:
         for key in str(keys).split(","):
             if not re.fullmatch(_KEY, key):
                 raise InputError(
-                    f'keys.{action} cannot be {keys!r}; name keys that type nothing, as "ctrl+t,f12"'
+                    f'keys.{action} cannot be {keys!r}; name keys that type nothing: "ctrl+t,f12"'
                 )
             if owners.setdefault(key, action) != action:
                 raise InputError(f"{key} is the key of both {owners[key]} and {action}; move one")
