@@ -3,10 +3,23 @@
 Every string in an event is plain text: no terminal escape, control character or colour code.
 """
 
-from collections.abc import AsyncGenerator
+import asyncio
+import re
+from collections.abc import AsyncGenerator, Coroutine
 from typing import Literal, NamedTuple, Protocol
 
 from kbpredict.errors import KbpredictError
+
+_NOT_TEXT = re.compile(
+    r"""
+      (?:\x1b\[|\x9b) [0-?]*+ [ -/]*+ [@-~]       # a control sequence, such as a colour (ECMA-48)
+    | \x1b[]PX^_] [^\a\x1b\n]*+                   # a control string, such as a window title
+    | \x1b [ -/]*+ [0-~]                          # any other escape
+    | [\0-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]    # control characters, lone surrogates
+    | [\u2028-\u202e\u2066-\u2069]                # line separators, overrides of direction
+    """,
+    re.VERBOSE,
+)
 
 
 class TransportError(KbpredictError):
@@ -99,3 +112,24 @@ class Transport(Protocol):
 
         Raises TransportError if it was not sent.
         """
+
+
+def plain(line: str) -> str:
+    """One line of text, without anything that a terminal would obey rather than show."""
+    return _NOT_TEXT.sub("", line).replace("\t", "    ")
+
+
+async def relay(
+    work: Coroutine[None, None, str], queue: asyncio.Queue[Event | None]
+) -> AsyncGenerator[Event, None]:
+    """Run `work` and yield what is put in the queue meanwhile. It returns why it ended."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda _: queue.put_nowait(None))
+    try:
+        while (event := await queue.get()) is not None:
+            yield event
+            queue.task_done()
+        yield Status("closed", task.result())
+    finally:
+        task.cancel()
+        await asyncio.wait([task])

@@ -1,0 +1,40 @@
+"""Text on its way into and out of IRC lines."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from kbpredict.integrations.transport import plain
+
+# The other formatting codes are single control characters, which `plain` removes.
+_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\da-f]{6}(,[\da-f]{6})?)?", re.ASCII | re.I)
+_GRAPHEME = regex.compile(r"\X")
+
+
+def unformatted(text: str) -> str:
+    """What somebody sent, without its colours, bold and terminal escapes."""
+    return plain(_COLOUR.sub("", text))
+
+
+def pieces(text: str, limit: int) -> Iterator[str]:
+    """Non-blank lines of at most `limit` bytes, none of which can end an IRC line early."""
+    for line in text.splitlines():
+        rest = plain(line).rstrip()
+        while rest:
+            end = _first_break(rest, limit)
+            if piece := rest[:end].rstrip():
+                yield piece
+            rest = rest[end:].lstrip()
+
+
+def _first_break(line: str, limit: int) -> int:
+    """Where to cut: at a space if there is one, else between two characters as they are seen."""
+    fits = len(line[:limit].encode()[:limit].decode(errors="ignore"))
+    if fits == len(line):
+        return fits
+    window = line[: fits + 1]
+    if (space := window.rfind(" ")) > 0:
+        return space
+    *_, last = _GRAPHEME.finditer(window)
+    return last.start() or fits
