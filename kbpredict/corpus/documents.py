@@ -1,0 +1,108 @@
+"""Finds the lists of records in a JSON document, without holding the document in memory."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import ijson
+
+from kbpredict.corpus.decoding import LONGEST_LINE
+from kbpredict.corpus.messages import writable
+from kbpredict.errors import InputError
+
+DEEPEST = 100
+
+Record = dict[str, Any]
+_Event = tuple[str, Any]
+
+
+def record_lists(blocks: Iterable[str], name: str) -> Iterator[tuple[Record, Iterator[Record]]]:
+    """The document if it is a list, else each list called `messages` with the fields before it."""
+    events = _events(blocks, name)
+    for kind, _ in events:
+        if kind == "start_array":
+            yield {}, _records(events)
+        elif kind == "start_map":
+            yield from _message_lists(events)
+
+
+def load(blocks: Iterable[str], name: str) -> Any:
+    """A whole document."""
+    events = _events(blocks, name)
+    return _value(next(events), events)
+
+
+def field(record: object, *path: str) -> str:
+    """The text or number at a path of keys; "" if an export has anything else there."""
+    for key in path:
+        record = record.get(key) if isinstance(record, dict) else None
+    return writable(str(record)) if isinstance(record, str | int | float) else ""
+
+
+def _message_lists(events: Iterator[_Event]) -> Iterator[tuple[Record, Iterator[Record]]]:
+    """Searches the rest of the object or list that has just been opened."""
+    about: Record = {}
+    key = ""
+    for kind, value in events:
+        if kind == "map_key":
+            key = value
+        elif kind == "start_array" and key == "messages":
+            yield about, (records := _records(events))
+            deque(records, maxlen=0)
+        elif kind in ("start_map", "start_array"):
+            yield from _message_lists(events)
+        elif kind in ("end_map", "end_array"):
+            return
+        else:
+            about[key] = value
+
+
+def _records(events: Iterator[_Event]) -> Iterator[Record]:
+    return (item for item in _items(events) if isinstance(item, dict))
+
+
+def _items(events: Iterator[_Event]) -> Iterator[Any]:
+    while (event := next(events))[0] != "end_array":
+        yield _value(event, events)
+
+
+def _value(event: _Event, events: Iterator[_Event]) -> Any:
+    if event[0] == "start_array":
+        return list(_items(events))
+    if event[0] != "start_map":
+        return event[1]
+    record = {}
+    while (event := next(events))[0] != "end_map":
+        record[event[1]] = _value(next(events), events)
+    return record
+
+
+def _events(blocks: Iterable[str], name: str) -> Iterator[_Event]:
+    depth = 0
+    for batch in _batches(blocks, name):
+        for event in batch:
+            if event[0] in ("start_map", "start_array"):
+                if (depth := depth + 1) > DEEPEST:
+                    raise InputError(f"{name} is nested over {DEEPEST} deep; give a chat export")
+            elif event[0] in ("end_map", "end_array"):
+                depth -= 1
+            yield event
+
+
+def _batches(blocks: Iterable[str], name: str) -> Iterator[list[_Event]]:
+    batch = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(batch)
+    unfinished = 0  # the parser reads a long string again with each block
+    try:
+        for block in filter(None, blocks):
+            parser.send(block.encode())
+            if (unfinished := 0 if batch else unfinished + len(block)) > LONGEST_LINE:
+                raise InputError(
+                    f"{name} has a value of over {LONGEST_LINE:,} characters; give a chat export"
+                )
+            yield batch
+            batch.clear()
+        parser.close()
+    except (ijson.JSONError, ValueError, ArithmeticError):  # their messages quote the text
+        raise InputError(f"{name} is not valid JSON, or is cut short; export it again") from None
+    yield batch

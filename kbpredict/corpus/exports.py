@@ -1,0 +1,134 @@
+"""The JSON exports of Telegram, Slack, Discord and Element."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+from kbpredict.corpus.documents import Record, field, load
+from kbpredict.corpus.files import File
+from kbpredict.corpus.messages import GAP, Log, Message, own_words
+
+_TELEGRAM_PROSE = ("plain", "bold", "italic", "underline", "strikethrough", "text_link",
+                   "custom_emoji", "hashtag", "mention", "bot_command")  # fmt: skip
+_SLACK_TYPED = ("", "me_message", "thread_broadcast", "file_share")
+_SLACK_LINK = re.compile(r"<[^<>\n]*+>")
+_DISCORD_MARKUP = re.compile(r"<(?:[@#][!&]?|a?:\w+:|t:)\d+(?::\w)?>")
+
+
+class Exports:
+    """Reads the chats among some files, of which others may name the people and channels."""
+
+    def __init__(self, files: Iterable[File]) -> None:
+        self._files = {file.path: file for file in files}
+        self._slack_users = cache(self._read_slack_users)
+        self._beside = cache(self._read)
+
+    def log(
+        self, file: File, about: Record, first: Record, records: Iterable[Record]
+    ) -> Log | None:
+        """The chat that these records are, told by the first of them; None if they are none."""
+        name, folder = file.name, file.path.parent
+        if "date" in first and first.get("type") in ("message", "service"):
+            format, conversation, messages = "telegram", field(about, "name"), _telegram(records)
+            name += f" ({field(about, 'id') or conversation})"  # one file can hold many chats
+        elif "ts" in first and first.get("type") == "message":
+            format, conversation = "slack", f"#{folder.name}"
+            messages = _slack(records, self._slack_users(folder.parent))
+        elif "sender" in first and "content" in first and field(first, "type").count("."):
+            format, conversation, messages = "element", field(about, "room_name"), _element(records)
+        elif "Contents" in first and "Timestamp" in first:
+            title = field(self._beside(folder.parent / "index.json"), folder.name.lstrip("c"))
+            format, conversation, messages = "discord", _discord_name(title), _discord(records)
+        else:
+            return None
+        return Log(name, format, conversation or None, own_words(messages))
+
+    def _read(self, path: PurePath) -> Any:
+        file = self._files.get(path)
+        return file and load(file.blocks(), file.name)
+
+    def _read_slack_users(self, folder: PurePath) -> dict[str, Record]:
+        lists = [self._read(folder / name) for name in ("org_users.json", "users.json")]
+        users = [user for users in lists if isinstance(users, list) for user in users]
+        return {field(user, "id"): user for user in users}
+
+
+def _telegram(records: Iterable[Record]) -> Iterator[Message]:
+    for record in records:
+        if record.get("type") != "message" or "forwarded_from" in record or "via_bot" in record:
+            continue
+        parts = record.get("text")
+        text = "".join(map(_telegram_part, parts if isinstance(parts, list) else [parts]))
+        sender = field(record, "from_id")
+        names = field(record, "from"), sender, sender.removeprefix("user")
+        yield _message(text, field(record, "date"), names)
+
+
+def _telegram_part(part: object) -> str:
+    if isinstance(part, str):
+        return part
+    return field(part, "text") if field(part, "type") in _TELEGRAM_PROSE else f" {GAP} "
+
+
+def _slack(records: Iterable[Record], users: dict[str, Record]) -> Iterator[Message]:
+    for record in _in_order(records, "ts"):
+        if field(record, "subtype") not in _SLACK_TYPED or field(record, "bot_id"):
+            continue
+        sender = field(record, "user")
+        user, profile = users.get(sender), record.get("user_profile")
+        names = (
+            *(field(user, "profile", key) for key in ("display_name", "real_name")),
+            *(field(user, key) for key in ("real_name", "name")),
+            *(field(profile, key) for key in ("display_name", "real_name", "name")),
+            sender,
+        )
+        text = html.unescape(_SLACK_LINK.sub(GAP, field(record, "text")))
+        yield _message(text, field(record, "ts"), names)
+
+
+def _element(records: Iterable[Record]) -> Iterator[Message]:
+    """An edit repeats a message that is already there, so it is left out."""
+    events = _in_order(records, "origin_server_ts")
+    display_names = {
+        field(event, "state_key"): name
+        for event in events
+        if event.get("type") == "m.room.member" and (name := field(event, "content", "displayname"))
+    }
+    for event in events:
+        typed = field(event, "content", "msgtype") in ("m.text", "m.emote")
+        if typed and field(event, "content", "m.relates_to", "rel_type") != "m.replace":
+            sender = field(event, "sender")
+            names = sender, sender.partition(":")[0], display_names.get(sender, "")
+            yield _message(field(event, "content", "body"), field(event, "origin_server_ts"), names)
+
+
+def _discord(records: Iterable[Record]) -> Iterator[Message]:
+    """The package lists the newest first. Ids grow with time."""
+    for record in _in_order(records, "ID"):
+        text = _DISCORD_MARKUP.sub(GAP, field(record, "Contents"))
+        yield Message(text, None, field(record, "Timestamp"))
+
+
+def _discord_name(title: str) -> str:
+    """From `Direct Message with dana#0` or `general in Some Server`."""
+    if found := re.fullmatch(r"Direct Message with (.*?)(?:#\d+)?", title):
+        return found[1]
+    return title and "#" + title.partition(" in ")[0]
+
+
+def _in_order(records: Iterable[Record], key: str) -> list[Record]:
+    """By a number that may be written as text, and be too long for a float."""
+
+    def magnitude(record: Record) -> tuple[int, str]:
+        number = field(record, key)
+        return len(number.partition(".")[0]), number
+
+    return sorted(records, key=magnitude)
+
+
+def _message(text: str, stamp: str, names: Iterable[str]) -> Message:
+    speaker, *aliases = dict.fromkeys(filter(None, names)) or ["unknown"]
+    return Message(text, speaker, stamp, tuple(aliases))

@@ -1,0 +1,58 @@
+"""The logs of WeeChat, irssi and ZNC."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from kbpredict.corpus.messages import Message
+
+_COLOURS = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x1b\[[\d;]*m|[\x02\x0f\x11\x16\x1d-\x1f]")
+_TIME = r"(?:[\w./-]{1,11}[ T]){0,4}\d\d?:\d\d[\d:.+-]{0,16}Z?(?: ?[AaPp][Mm])?"
+_MODE = r"[ ~&@%+!]*+"
+_NICK = r"[\w\[\]\\`^{|}][^\s<>]*+"
+_SAID = rf"(?:<{_MODE}(?P<nick>{_NICK}) *>| ?\* {_MODE}(?P<actor>{_NICK})) (?P<text>.*)"
+_EVENT = r"<| ?\*|-\S|\[\w"
+
+# Each format's lines: any at all, and those that someone typed.
+_FORMATS = {
+    "weechat": (
+        re.compile(rf"\[?{_TIME}\]?\t[^\t]*+\t"),
+        re.compile(
+            rf"(?P<stamp>[^\t]*+)\t(?: *\*\t{_MODE}(?P<actor>{_NICK}) "
+            rf"|<?{_MODE}(?P<nick>{_NICK}(?: [^\s<>]++)*+)>?\t)(?P<text>.*)"
+        ),
+    ),
+    "znc": (
+        re.compile(rf"\[{_TIME}\] (?:{_EVENT})"),
+        re.compile(rf"\[(?P<stamp>{_TIME})\] {_SAID}"),
+    ),
+    "irssi": (
+        re.compile(rf"{_TIME} (?:{_EVENT})|--- (?:Log|Day) "),
+        re.compile(rf"(?P<stamp>{_TIME}) {_SAID}"),
+    ),
+}
+
+
+def recognise(opening: list[str]) -> str | None:
+    """The format that most of a file's first lines are in."""
+    lines = [_COLOURS.sub("", line).lstrip() for line in opening]
+    for name, (any_line, _) in _FORMATS.items():
+        if 2 * sum(bool(any_line.match(line)) for line in lines) >= len(lines):
+            return name
+    return None
+
+
+def messages(lines: Iterable[str], format: str) -> Iterator[Message]:
+    typed = _FORMATS[format][1]
+    for line in lines:
+        if found := typed.match(_COLOURS.sub("", line).lstrip()):
+            yield Message(found["text"], found["nick"] or found["actor"], found["stamp"])
+
+
+def conversation(path: PurePath) -> str | None:
+    """The channel or the other person, which only the path tells."""
+    name = path.stem if path.suffix in (".log", ".txt", ".weechatlog") else path.name
+    name = re.sub(r"[._-]?\d{4}-?\d\d(?:-?\d\d)?$", "", name) or path.parent.name
+    if "#" in name:
+        return name[name.index("#") :]
+    return None if name == "-" else name.rpartition(".")[2]  # irc.libera.dana
