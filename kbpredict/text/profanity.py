@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 _LIST = Path(__file__).parent.parent / "data" / "offensive.txt"
-_DISGUISES = str.maketrans("013457ё", "oieastе", "'_")
+_DISGUISES = str.maketrans("013457ё", "oieastе", "_")
 _STRETCHED = r"(.)\1{2,}"
 
 

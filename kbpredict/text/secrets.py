@@ -14,15 +14,15 @@ from kbpredict.text.tokens import Token, tokenize_chunk
 # They tell a sentence ("register for the talk") from a verb and its arguments.
 _GRAMMAR = """(?:a|about|after|all|an|and|any|are|as|at|be|been|before|but|by|can|did|does|for|from
     |had|has|have|here|how|i|if|in|into|is|it|its|just|like|no|not|now|of|on|or|our|out|should|so
-    |some|still|that|the|their|them|there|these|they|this|those|to|up|us|was|we|were|what|when
-    |where|which|who|why|will|with|would|you|your)"""
+    |some|still|that|the|their|them|there|these|they|this|those|to|too|up|us|very|was|we|were
+    |what|when|where|which|who|why|will|with|would|you|your)"""
 _PROSE = rf"{_GRAMMAR} (?:n?['’][a-z]{{1,2}})? [,.!?]*+ (?!\S)"
 _SPACE = r"[^\S\n]++"
 
 # Where it is sent.
 _SERVICE = "(?:auth|bot|chan|group|host|memo|nick|oper|sasl|user)serv"
-_SERVICE_CONVERSATION = rf"""(?ix) (?:^|[./:\s]) (?:{_SERVICE}|botfather|[&\#]?bitlbee|\*\w+) (?!\w)
-    | (?:^|[./:]) [qx] (?:@|$)"""
+_SERVICE_CONVERSATION = rf"""(?ix) (?:^|[./:_\s]) (?:{_SERVICE}|botfather|&?bitlbee) (?![a-z])
+    | (?:^|[./:_]) (?: \*\w++ | [qx](?:@.{{1,64}})? ) $"""
 _COMMAND = r"(?im)^[^\S\n]*+[/／](?!me\s).*"
 
 _LOGIN_VERB = r"(?:identify|auth|authenticate|log[io]n|oper|setpass|sidentify|set\ pass(?:word)?)"
@@ -31,7 +31,7 @@ _LOGIN = rf"""(?imx) ^ (?:
     [^\w\n]*+ (?:
         (?:(?:quote|raw|ns|cs|nick|znc) {_SPACE})? {_LOGIN_VERB} :? {_SPACE} (?!{_PROSE}) \S
       | (?:(?:quote|raw|ns|cs) {_SPACE})? {_EVERYDAY_VERB} {_SPACE} (?!.*?(?<!\S){_PROSE}) \S
-      | (?:m|msg|privmsg|query|tell) {_SPACE} (?:-server\ \S++\ )? (?:{_SERVICE}|\*\w|[qx][@\ ])
+      | (?:m|msg|privmsg|query) {_SPACE} (?:-server\ \S++\ )? (?:{_SERVICE}|\*\w|[qx][@\ ])
       | acc(?:ount)? {_SPACE} add {_SPACE} \S++ {_SPACE} \S++ {_SPACE} \S++ $ )    # BitlBee
     | [^\S\n]*+ / (?:secure | ns | cs | {_SERVICE} | .*? pass) .
     | .*? (?:{_SERVICE}[:,]? | \bns | \b[qx]@\S{{1,64}}+) {_SPACE}
@@ -40,21 +40,22 @@ _LOGIN = rf"""(?imx) ^ (?:
     ) .*"""
 
 # What stands before it. A passphrase has spaces, so the secret runs to the end of the line.
-_PASSWORD = r"""(?: pass\ ?(?:words?|phrase|code) | passw(?:or[dt]|ort|r?d) | sshpass | kennwort
-    | mot\ de\ passe | contrase[ñn]a | wachtwoord | парол[ья] | (?:seed|recovery|secret)\ phrase
-    | (?<![a-z]) (?:pwd?|pswd?|p/w|psk|mdp|senha|mnemonic) )"""
+_PASSWORD = r"""(?: p[a@][s$]{1,2}w(?:[o0]r[dt]|r?d)s? | pass\ ?(?:word|phrase|code) | sshpass
+    | kennwort | mot\ de\ passe | contrase[ñn]a | wachtwoord | парол[ья]
+    | (?:seed|recovery|secret)\ phrase | (?<![a-z]) (?:pwd?|pswd?|p/w|psk|mdp|senha|mnemonic) )"""
 _CREDENTIAL = r"""(?: (?<![a-z]) (?:api|access|app|auth|client|private|refresh|secret|session)?
       (?:token|secret|key|pass|pin|otp|cvv|login|creds|credentials|authorization|cookie)s?
-    | (?:access|alarm|backup|door|gate|recovery|security|verification|wifi|2fa)\ (?:code|answer) )"""
+    | (?:access|alarm|backup|door|recovery|security|verification|wifi|2fa)\ (?:code|answer) )"""
 _LINK = r"(?:is|was|are|ist|est|es)\b"
-_LABEL = rf"""(?ix) (?:
+_LABEL = rf"""(?ix)
       {_PASSWORD} (?![^\W\d_])
     | {_CREDENTIAL} (?= ["'*`]*+ [^\S\n]*+ [:=]
         | (?:['’]s | (?:\ (?:for|to)(?:\ \S{{1,32}}+){{1,3}}?)? (?::|\ {_LINK})) (?!\ {_PROSE}) )
     | \b (?:bearer|api[\ _-]?key|(?:access|auth)[\ _-]token) (?=\ (?!{_PROSE}))
-    | (?<!\S) (?: -p | --(?:pass|token|secret|key|auth)\b | /(?:{_LOGIN_VERB}|pass)\b )
-    | \b (?-i:[A-Z][A-Z_]{{1,64}}+) (?= =["'] | \ =\ )
-    )"""
+    | \b user(?:name)? :?\ \S{{1,64}}+\ (?:and\ )? pass \b
+    | (?<!\S) (?: -p | --(?:pass|token|secret|key|auth) | /(?:{_LOGIN_VERB}|pass) ) \b
+    | \b (?-i:[A-Z][A-Z_]{{1,64}}+) (?= =["'] )
+    """
 _LABEL_ALONE = rf"(?ix) [:=]\W{{0,4}}$ | \b{_LINK}\W{{0,4}}$ | ^[^\w?.!]*+$"
 _LABEL_AFTER = rf"""(?imx) ^ (?!(?:what|where|how|why|this|that|here|it)\ (?:is|was)\ ) .*?
     \ (?:is|was|as|for) \ (?:the|my|your|our|a) \ (?:\S{{1,16}}+\ ){{0,2}}? {_PASSWORD}
@@ -72,11 +73,19 @@ _NUMBERED_NAME = r"""(?ix) [a-z\d]{,4} | [a-z]{1,3}\d\d? | x86_64 | log4j
     | (?: aarch|aes|android|arm|base|covid|ext|fat|float|formula|gnome|gtx|html|http|int|iphone
         | ipv|iso|java|lib[a-z]{1,8}|oauth|pep|python|rfc|rsa|rtx|sha|sqlite|uint|urllib|web|win
         | windows|xbox ) -?\d{1,4}"""
-_KEY_PREFIX = r"(?:[prs]k|gh[opsur]|glpat|hf|npm|pypi|xox[a-z])[-_]"
-_RANDOM_LETTERS = r"[A-Za-z_]{28}|(?:[a-z][A-Z].*?){3}|[a-z][A-Z]{2,}[a-z]|(?i:[bcdfgj-np-tv-xz]{7})"
-_SYMBOLS = frozenset("@#$%^&+=|\\")
-_NO_JOINERS = frozenset("!:;~*<>{}[]/_")
+_RANDOM_LETTERS = r"""(?x) [A-Za-z_]{28} | (?:[a-z][A-Z].*?){3} | [a-z][A-Z]{2,}[a-z]
+    | (?i:[bcdfgj-np-tv-xz]{7})"""
+_ODDLY_JOINED = r"""(?x) [#$%&+=@\\^|] | [^\W_] [*/:;<>\[\]{}~]++ [^\W_] | \w !++ [a-z\d]
+    | [A-Za-z]{5}[-.]\d | [A-Za-z][-.]\d{3} | \d{3}[-.][A-Za-z]{5}
+    | \b(?:[prs]k|gh[opsur]|glpat|hf|npm|pypi|xox[a-z])[-_] | ^-p       # keys; mysql -psecret"""
 _LONGEST_CHUNK = 200
+_LONGEST_ORDINARY = 2000  # characters of a message whose chunks are worth remembering
+
+# A chunk of each thing that the patterns for lines, labels and blocks look for. Most messages
+# have none, and are spared those patterns.
+_CUE = rf"""(?ix) [/／`~|=] | \d{{3}} | [a-z]{{2}}\d\d | ^-[-p] | {_SERVICE} | {_LOGIN_VERB}
+    | {_PASSWORD} | {_CREDENTIAL} | phrase | passe | code | answer | bearer | ^\W*+{_EVERYDAY_VERB}$
+    | ^\W*+(?:m|msg|privmsg|query|acc|account)$ | ^\W*+ns$"""
 
 _INVISIBLE = r"\x03[\d,]{0,5}|\x1b\[[\d;]*+m|[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]"
 
@@ -88,10 +97,13 @@ def redact(text: str, conversation: str | None = None) -> list[str]:
     opening of the message, and so is "" if the message opens with a secret.
     """
     text = _visible(text).strip()
-    if is_service(conversation) or re.match(_COMMAND, text):
+    if not text or is_service(conversation):
         return []
-    if "/" in text:
-        text = re.sub(r"(?im)^[^\S\n]*+/me\s++", "", text)
+    if len(text) <= _LONGEST_ORDINARY and not any(map(_is_suspect, text.split())):
+        return [text]
+    if re.match(_COMMAND, text):
+        return []
+    text = re.sub(r"(?im)^[^\S\n]*+/me\s++", "", text)
     stretches, position = [], 0
     for start, end in sorted(_cuts(text)):
         if end > position:
@@ -121,8 +133,7 @@ def _cuts(text: str) -> Iterator[tuple[int, int]]:
         for match in re.finditer(pattern, text):
             yield match.span()
     yield from _labelled(text)
-    if any(map(_looks_secret, text.split())):
-        yield from (chunk.span() for chunk in re.finditer(r"\S+", text) if _looks_secret(chunk[0]))
+    yield from (chunk.span() for chunk in re.finditer(r"\S+", text) if _looks_secret(chunk[0]))
 
 
 def _labelled(text: str) -> Iterator[tuple[int, int]]:
@@ -153,32 +164,29 @@ def _whole_chunks(text: str, start: int, end: int) -> str:
     return text[start:end].strip()
 
 
-def _looks_secret(chunk: str) -> bool:
-    return len(chunk) > _LONGEST_CHUNK or _has_secret_shape(chunk)
-
-
 @lru_cache(maxsize=16384)
-def _has_secret_shape(chunk: str) -> bool:
+def _is_suspect(chunk: str) -> bool:
+    return _looks_secret(chunk) or bool(re.search(_CUE, chunk))
+
+
+def _looks_secret(chunk: str) -> bool:
     """Whether a chunk is anything but words and small numbers, joined as prose joins them."""
+    if len(chunk) > _LONGEST_CHUNK:
+        return True
+    if chunk.isalpha():
+        return bool(re.search(_RANDOM_LETTERS, chunk))
     tokens = tokenize_chunk(chunk)
     if any(map(_is_secret_token, tokens)):
         return True
-    parts = [i for i, token in enumerate(tokens) if token.kind in ("word", "number")]
     if not any(token.kind == "word" for token in tokens):
         return False
-    core = chunk[tokens[parts[0]].start : tokens[parts[-1]].end]
-    if len(core) <= 4 and "=" not in chunk:  # C++, R&D
+    parts = [token for token in tokens if token.kind in ("word", "number")]
+    core = chunk[parts[0].start : parts[-1].end]
+    if (len(core) <= 4 and "=" not in chunk) or re.fullmatch(_NUMBERED_NAME, core):  # R&D, utf-8
         return False
-    joiners = {token.text[0] for token in tokens[parts[0] : parts[-1]] if not token.is_word}
-    marks = {token.text[0] for token in tokens if token.kind in ("punctuation", "mention")}
-    if marks & _SYMBOLS or joiners & _NO_JOINERS or re.match(_KEY_PREFIX, core):
-        return True
-    if re.fullmatch(_NUMBERED_NAME, core):
-        return False
-    if core.isascii() and re.search(r"[A-Za-z][-.]?\d{3}|\d{3}[-.][A-Za-z]{5}", core):
-        return True
     pieces = re.split(r"[-_]|(?<=\w\w)\.(?=\w)", core)
-    return len(pieces) > 2 and not any(re.fullmatch(f"(?ix){_GRAMMAR}", p) for p in pieces)
+    passphrase = len(pieces) > 2 and not any(re.fullmatch(f"(?ix){_GRAMMAR}", p) for p in pieces)
+    return passphrase or bool(re.search(_ODDLY_JOINED, chunk))
 
 
 def _is_secret_token(token: Token) -> bool:
