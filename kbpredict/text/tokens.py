@@ -28,7 +28,7 @@ _MARKERS = {
     "noise": UNKNOWN,
 }
 _SENTENCE_ENDS = frozenset(".!?。।؟")
-_PLAIN_PUNCTUATION = str.maketrans("“”„«»‘’–—！？", "\"\"\"\"\"''--!?")
+_PLAIN_PUNCTUATION = str.maketrans("“”„«»‘’–—！？", '"""""\'\'--!?')
 _PLAIN_LETTERS = str.maketrans("’ʼς", "''σ")
 
 _CHUNK = regex.compile(r"[^\s\x1c-\x1f]+")  # the same cuts as str.split
@@ -99,6 +99,11 @@ def is_word(key: str) -> bool:
     """Whether a key, such as one from another tool's vocabulary, is one suggestible token."""
     tokens = tokenize_chunk(key)
     return len(tokens) == 1 and tokens[0].is_word and tokens[0].text == key
+
+
+def is_key(key: str) -> bool:
+    """Whether some token has this key."""
+    return key in (START, *_MARKERS.values()) or [t.key for t in scan(key)] == [key]
 
 
 def opens_sentence(previous: Token, previous_opened: bool) -> bool:

@@ -1,0 +1,116 @@
+"""A model file, opened in place and read-only."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from kbpredict import schema
+from kbpredict.errors import ModelError
+from kbpredict.locations import StrPath, model_path
+
+MAX_ORDER = 5
+COST_SCALE = 1000  # a cost is this many times -log10 of a probability
+ROUGH_COST_SCALE = 10  # the same for the one-byte costs of lookalikes
+
+Scored = tuple[str, str, int, int]
+"""A word's usual form, its key, its cost, and the order of the n-gram that gave the cost."""
+
+
+class WordKind(IntEnum):
+    CONTEXT = 0
+    WORD = 1
+    OFFENSIVE = 2
+
+
+@cache
+def statement(name: str = "best") -> str:
+    """A whole backoff statement, as `kbpredict sql` prints it."""
+    parts = schema.read_sql("model/queries.sql")
+    return f"{parts['chain']}\n{parts[name]}"
+
+
+def bind(context: Sequence[str], **others: object) -> dict[str, object]:
+    """The parameters of a backoff statement, for a context in reading order."""
+    others["w4"], others["w3"], others["w2"], others["w1"] = (None, None, None, None, *context)[-4:]
+    return others
+
+
+def probability(cost: int) -> float:
+    return 10.0 ** (-cost / COST_SCALE)
+
+
+class Model:
+    """Pruned n-grams in a SQLite file. Contexts are keys in reading order."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.path = model_path(path)
+        self._connection = _connect(self.path)
+
+    def best(self, context: Sequence[str], prefix: str, k: int) -> list[Scored]:
+        """The k likeliest inoffensive words that begin with the prefix."""
+        return self.query(statement("best"), bind(context, prefix=prefix, k=k))
+
+    def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Scored]:
+        """Those of the given keys that the model knows."""
+        return self.query(statement("given"), bind(context, keys=json.dumps(list(keys))))
+
+    def lookalikes(self, clue: str) -> tuple[str, bytes]:
+        """The words filed under a clue, with a space between, and a rough cost for each."""
+        rows = self.query("SELECT words, costs FROM lookalike WHERE clue = ?", (clue,))
+        return rows[0] if rows else ("", b"")
+
+    def offensive_words(self) -> list[str]:
+        rows = self.query("SELECT key FROM word WHERE kind = ?", (WordKind.OFFENSIVE,))
+        return [key for (key,) in rows]
+
+    def info(self) -> dict[str, str]:
+        """The format, size, recipe, credits and licence."""
+        return {
+            "path": str(self.path),
+            "format": str(schema.MODEL.version),
+            "size": f"{self.path.stat().st_size / 1e6:.1f} MB",
+            **dict(self.query("SELECT name, value FROM about ORDER BY rowid")),
+        }
+
+    def query(
+        self, sql: str, parameters: Mapping[str, object] | Sequence[object] = ()
+    ) -> list[Any]:
+        try:
+            return self._connection.execute(sql, parameters).fetchall()  # type: ignore[arg-type]
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise ModelError(f"{self.path} is damaged ({error}); copy or train it again") from None
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    remedy = "build one with `kbpredict train`"
+    if not path.is_file():
+        raise ModelError(f"there is no model file {path}; {remedy}")
+    # Models are replaced whole and never changed, so SQLite may skip its locks.
+    uri = f"{path.resolve().as_uri()}?immutable=1&mode=ro"
+    try:
+        connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        stamp = schema.Stamp.of(connection)
+    except sqlite3.DatabaseError as error:
+        raise ModelError(f"{path} is not a whole kbpredict model ({error}); {remedy}") from None
+    if stamp != schema.MODEL:
+        connection.close()
+        if stamp.application == schema.MODEL.application:
+            raise ModelError(f"{path} is in a newer format ({stamp.version}); upgrade kbpredict")
+        raise ModelError(f"{path} is not a kbpredict model; {remedy}")
+    connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -20000;")
+    return connection

@@ -1,0 +1,152 @@
+-- The two databases of kbpredict. Each `-- database:` line opens the definition of one file.
+-- A *key* is a word in lower case and composed form (NFC), with ’ as ' and ς as σ.
+-- A *cost* is -1000 × log10 of a probability, rounded: costs add, and less is likelier.
+
+-- database: model
+-- Pruned n-grams in backoff form. Written once by `kbpredict train`, then only read.
+
+PRAGMA application_id = 0x6B62706D;  -- "kbpm"
+PRAGMA user_version = 1;
+
+-- The recipe, the credits and the licence.
+CREATE TABLE about (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+-- Ids run through one kind after another, and within a kind in the order of the keys,
+-- so the words that begin with a prefix are a range of ids. <s> is 0, </s> 1 and <unk> 2.
+CREATE TABLE word (
+    id   INTEGER PRIMARY KEY,
+    key  TEXT NOT NULL UNIQUE,
+    form TEXT,             -- the usual letter case, where that is not the key itself
+    kind INTEGER NOT NULL  -- 0: context only (markers, punctuation), 1: a word, 2: offensive
+);
+
+-- Contexts form a tree from the nearest word backwards: "for the first" is the child of
+-- "the first". The root, id 0, is the empty context and has no row.
+CREATE TABLE context (
+    parent  INTEGER NOT NULL,
+    word    INTEGER NOT NULL REFERENCES word,  -- the farthest word
+    id      INTEGER NOT NULL,
+    backoff INTEGER NOT NULL,  -- added to the parent's cost for a word that has no row here
+    PRIMARY KEY (parent, word)
+) WITHOUT ROWID;
+
+CREATE TABLE ngram (
+    context INTEGER NOT NULL,
+    word    INTEGER NOT NULL REFERENCES word,
+    cost    INTEGER NOT NULL,  -- of the word, given the context
+    PRIMARY KEY (context, word)
+) WITHOUT ROWID;
+
+-- The backoff query's first answers, wherever a context has too many words with a prefix to
+-- read them all on a keystroke. It only saves time: without it the answers are the same.
+CREATE TABLE shortlist (
+    context INTEGER NOT NULL,
+    prefix  TEXT NOT NULL,
+    place   INTEGER NOT NULL,  -- counted from the bottom: 0 is the least likely word listed
+    word    INTEGER NOT NULL REFERENCES word,
+    cost    INTEGER NOT NULL,
+    depth   INTEGER NOT NULL,  -- the length of the context that gave the cost
+    PRIMARY KEY (context, prefix, place)
+) WITHOUT ROWID;
+
+-- The words that a mistyped beginning may stand for, filed under clues to their first letters.
+CREATE TABLE lookalike (
+    clue  TEXT PRIMARY KEY,
+    words TEXT NOT NULL,  -- keys, the commonest first, with a space between
+    costs BLOB NOT NULL   -- a byte for each: its cost without context, divided by 100
+);
+
+-- For people: SELECT * FROM readable WHERE context = 'for the first' ORDER BY probability DESC;
+CREATE VIEW readable AS
+WITH RECURSIVE path (id, length, text) AS (
+    SELECT 0, 0, ''
+    UNION ALL
+    SELECT context.id, length + 1, rtrim(word.key || ' ' || text)
+    FROM path JOIN context ON context.parent = path.id JOIN word ON word.id = context.word
+)
+SELECT length + 1 AS n, text AS context, word.key AS word,
+       pow(10, -cost / 1000.0) AS probability
+FROM path CROSS JOIN ngram ON ngram.context = path.id JOIN word ON word.id = ngram.word;
+
+-- database: profile
+-- What one person has typed, as counts. A *level* is log2 of a count in which each use is worth
+-- 2 ^ (words typed before it / a half-life): old uses fade, and no row need be rewritten.
+
+CREATE TABLE state (
+    clock    INTEGER NOT NULL,  -- words typed so far
+    size     INTEGER NOT NULL,  -- rows in my_ngram
+    capitals REAL NOT NULL,     -- the share of recent sentences that began with a capital
+    paused   INTEGER NOT NULL,
+    hidden   INTEGER NOT NULL
+);
+INSERT INTO state VALUES (0, 0, 0.75, FALSE, FALSE);
+
+CREATE TABLE my_word (
+    key       TEXT PRIMARY KEY,
+    form      TEXT NOT NULL,     -- the usual letter case
+    lead      INTEGER NOT NULL,  -- by how many uses it leads other forms (Boyer-Moore voting)
+    count     INTEGER NOT NULL,
+    last_used TEXT NOT NULL      -- a date
+) WITHOUT ROWID;
+
+-- A context is up to three keys in reading order, with a space between; '' is no context.
+-- '<recent>' is no context either, but its levels fade within a few hundred words.
+CREATE TABLE my_context (
+    context TEXT PRIMARY KEY,
+    count   INTEGER NOT NULL,  -- of all that followed it, words or not
+    kinds   INTEGER NOT NULL,  -- distinct words that followed it
+    level   REAL NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE my_ngram (
+    context TEXT NOT NULL,
+    word    TEXT NOT NULL,
+    count   INTEGER NOT NULL,
+    level   REAL NOT NULL,
+    PRIMARY KEY (context, word)
+) WITHOUT ROWID;
+
+-- Contexts of one word or none can have thousands of rows. These find the best unsorted.
+CREATE INDEX my_best ON my_ngram (context, level) WHERE instr(context, ' ') = 0;
+CREATE INDEX my_best_by_initial ON my_ngram (context, substr(word, 1, 1), level)
+    WHERE instr(context, ' ') = 0;
+
+CREATE TRIGGER my_new_ngram AFTER INSERT ON my_ngram BEGIN
+    UPDATE my_context SET kinds = kinds + 1 WHERE context = new.context;
+    UPDATE state SET size = size + 1;
+END;
+
+-- As the model's `lookalike`.
+CREATE TABLE my_lookalike (
+    clue TEXT NOT NULL,
+    word TEXT NOT NULL,
+    PRIMARY KEY (clue, word)
+) WITHOUT ROWID;
+
+CREATE TABLE correction (
+    typed TEXT NOT NULL,
+    word  TEXT NOT NULL,
+    votes INTEGER NOT NULL,  -- times accepted, less twice the times undone
+    PRIMARY KEY (typed, word)
+) WITHOUT ROWID;
+
+CREATE TABLE blocked (
+    checksum INTEGER PRIMARY KEY,  -- CRC-32 of the key
+    key      TEXT                  -- NULL once forgotten, or if it looks like a secret
+);
+
+CREATE TABLE shortcut (
+    trigger TEXT PRIMARY KEY,
+    phrase  TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- How much of each imported log has been counted.
+CREATE TABLE mark (
+    source   TEXT NOT NULL,     -- a digest of how the log begins
+    messages INTEGER NOT NULL,
+    digest   TEXT NOT NULL,     -- of that many messages
+    PRIMARY KEY (source, digest)
+) WITHOUT ROWID;

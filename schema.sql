@@ -1,0 +1,1 @@
+kbpredict/schema.sql
