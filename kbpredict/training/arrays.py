@@ -1,0 +1,59 @@
+"""Sorting, grouping and finding the rows of integer matrices."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.int32]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Records = NDArray[Any]
+
+
+def row_keys(rows: Ids) -> Integers:
+    """One integer for each row, which sorts as the row does."""
+    keys = np.zeros(len(rows), np.int64)
+    span = 1
+    for column in rows.T if len(rows) else ():
+        low = int(column.min())
+        width = int(column.max()) - low + 1
+        if span * width >= 2**63:  # out of bits: ranks keep the order in fewer
+            distinct, keys = np.unique(keys, return_inverse=True)
+            span = len(distinct)
+        keys *= width
+        keys += column - low
+        span *= width
+    return keys
+
+
+def group(rows: Ids) -> tuple[Ids, Integers]:
+    """The distinct rows in order, and for each of the given rows its index among them."""
+    keys = row_keys(rows)
+    order = np.argsort(keys)
+    first = _changes(keys[order])
+    inverse = np.empty(len(rows), np.int64)
+    inverse[order] = np.cumsum(first) - 1
+    return rows.take(order[first], axis=0), inverse
+
+
+def runs(rows: Ids) -> tuple[Integers, Integers]:
+    """For sorted rows: where each run of equal rows starts, and the run that each row is in."""
+    first = np.zeros(len(rows), np.bool_)
+    first[:1] = True
+    for column in rows.T:
+        first |= _changes(column)
+    return np.flatnonzero(first), np.cumsum(first) - 1
+
+
+def locate(rows: Ids, among: Ids) -> Integers:
+    """The index of each row in `among`, which is sorted and holds them all."""
+    keys = row_keys(np.concatenate([rows, among]))
+    return np.searchsorted(keys[len(rows) :], keys[: len(rows)])
+
+
+def _changes(values: NDArray[np.integer[Any]]) -> Mask:
+    changes = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes

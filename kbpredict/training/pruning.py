@@ -1,0 +1,87 @@
+"""Four ways to make a table smaller. Each keeps the shorter forms of whatever it keeps."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from kbpredict.training.arrays import Floats, Integers, Mask
+from kbpredict.training.recipe import Recipe
+from kbpredict.training.table import Level, Table
+from kbpredict.training.vocabulary import covering
+
+FLUKE = 0.85  # of a count: about what an n-gram's count overstates its rate in new text by
+
+
+def prune(table: Table, recipe: Recipe, report: Callable[[str], None]) -> Table:
+    """Apply each method that the recipe asks for, and report what it left."""
+    for name, method in _methods(recipe):
+        before, table = len(table), method(table)
+        report(f"pruned {name}: {before:,} n-grams before, {len(table):,} after")
+    return table
+
+
+def _methods(recipe: Recipe) -> Iterator[tuple[str, Callable[[Table], Table]]]:
+    if recipe.min_count > 1:
+        yield "by minimum count", lambda table: by_count(table, recipe.min_count)
+    if recipe.coverage < 1:
+        yield "by coverage", lambda table: by_coverage(table, recipe.coverage)
+    if recipe.drop_redundant:
+        yield "by redundancy", without_redundant
+    if (budget := recipe.max_ngrams) is not None:
+        yield "by budget", lambda table: by_budget(table, budget)
+
+
+def by_count(table: Table, least: int) -> Table:
+    return table.keeping([level.times >= least for level in table.levels[1:]])
+
+
+def by_coverage(table: Table, share: float) -> Table:
+    """The fewest n-grams of each order that make up a share of its occurrences."""
+
+    def commonest(level: Level) -> Mask:
+        needed = covering(np.sort(level.times)[::-1], share, level.occurrences)
+        return _largest(level.times.astype(float), needed)
+
+    return table.keeping([commonest(level) for level in table.levels[1:]])
+
+
+def without_redundant(table: Table) -> Table:
+    """Drop each context whose likeliest word is also the likeliest of the shorter context."""
+    masks = []
+    for below, level in zip(table.levels, table.levels[1:], strict=False):
+        agrees = np.isin(level.shorter[_likeliest(level)], _likeliest(below))
+        masks.append(~agrees[level.contexts[1]])
+    return table.keeping(masks)
+
+
+def _likeliest(level: Level) -> Integers:
+    """The best row of each context."""
+    starts, context = level.contexts
+    return np.lexsort((-level.probability, context))[starts]
+
+
+def by_budget(table: Table, budget: int) -> Table:
+    """Keep the n-grams whose loss would cost most likelihood (Seymore and Rosenfeld 1996)."""
+    if len(table) <= budget:
+        return table
+    worth = [_worth(table, order) for order in range(2, len(table.levels) + 1)]
+    for index in range(len(worth) - 1, 0, -1):  # a shorter form is worth all that rests on it
+        np.maximum.at(worth[index - 1], table.levels[index + 1].shorter, worth[index])
+    keep = _largest(np.concatenate(worth), budget)
+    return table.keeping(np.split(keep, np.cumsum([len(level) for level in worth[:-1]], dtype=int)))
+
+
+def _worth(table: Table, order: int) -> Floats:
+    level, below = table.levels[order - 1], table.levels[order - 2]
+    backed_off = table.backoffs(order)[level.contexts[1]] * below.probability[level.shorter]
+    return level.seen * (1 - FLUKE / level.times) * np.log(level.probability / backed_off)
+
+
+def _largest(values: Floats, n: int) -> Mask:
+    """Marks the n largest values; among equals, the first."""
+    if not n:
+        return np.zeros(len(values), np.bool_)
+    least = np.partition(values, -n)[-n]
+    mask: Mask = values > least
+    mask[np.flatnonzero(values == least)[: n - mask.sum()]] = True
+    return mask

@@ -1,0 +1,56 @@
+"""Everything that decides what a model holds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kbpredict.errors import InputError
+from kbpredict.model.reader import MAX_ORDER
+
+SMOOTHINGS = ("kneser-ney", "katz", "stupid-backoff")
+STUPID_BACKOFF = 0.4  # Brants et al. 2007. Gives scores, not probabilities, so no perplexity.
+
+
+@dataclass(frozen=True)
+class Source:
+    """Messages to train on. With a weight of 3, each counts as much as three of weight 1."""
+
+    name: str
+    texts: Iterable[str]
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0.001 <= self.weight <= 1000:
+            raise InputError(f"the weight of {self.name} must be between 0.001 and 1000")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    order: int = 4
+    smoothing: str = "kneser-ney"
+    backoff_factor: float = STUPID_BACKOFF
+
+    vocabulary: int | None = 100_000
+    languages: tuple[str, ...] = ()  # wordfreq lists to lay under the text
+    sample: float = 1.0  # the share of messages to read
+    seed: int = 0
+    fold_case: bool = False
+    drop_numbers: bool = False
+    drop_punctuation: bool = False
+    drop_profanity: bool = False
+
+    # Pruning. Single words are never pruned, and count toward no budget.
+    max_ngrams: int | None = 2_000_000
+    min_count: int = 1
+    coverage: float = 1.0
+    drop_redundant: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.order <= MAX_ORDER:
+            raise InputError(f"the order must be from 1 to {MAX_ORDER}, not {self.order}")
+        if self.smoothing not in SMOOTHINGS:
+            raise InputError(
+                f"no smoothing '{self.smoothing}'; choose from {', '.join(SMOOTHINGS)}"
+            )
+        for name in ("backoff_factor", "sample", "coverage"):
+            if not 0 < getattr(self, name) <= 1:
+                raise InputError(f"the {name.replace('_', ' ')} must be above 0 and at most 1")

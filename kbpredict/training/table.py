@@ -1,0 +1,80 @@
+"""The one shape that every smoother and the ARPA reader yield, and that pruning and writing take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kbpredict.training.arrays import Floats, Ids, Integers, Mask, locate, runs
+
+LEAST = 1e-12  # stands in for a probability of zero, whose cost would be infinite
+
+
+def shortened(grams: Ids) -> Ids:
+    """Each n-gram without the farthest word of its context."""
+    return np.delete(grams, -2, axis=1)
+
+
+@dataclass(frozen=True)
+class Level:
+    """The n-grams of one order, as sorted rows: the context, nearest word first, then the word."""
+
+    grams: Ids
+    probability: Floats  # of the word, given the context
+    shorter: Integers  # where each n-gram stands, shortened, in the level below; all are there
+    times: Integers  # how often each occurred
+    seen: Floats  # the same, by weight
+    occurrences: int  # of all n-grams of this order, kept or not
+
+    def __len__(self) -> int:
+        return len(self.grams)
+
+    @cached_property
+    def contexts(self) -> tuple[Integers, Integers]:
+        """The first row of each context, and the context of each row."""
+        return runs(self.grams[:, :-1])
+
+    def sum_by_context(self, values: Floats) -> Floats:
+        starts, context = self.contexts
+        return np.bincount(context, values, len(starts)).astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A backoff model. Its first level has a row for every word id."""
+
+    levels: list[Level]
+    fixed_backoff: float | None = None  # None: backoff weights make each context sum to one
+
+    def __len__(self) -> int:
+        """The number of n-grams longer than a word."""
+        return sum(map(len, self.levels[1:]))
+
+    def backoffs(self, order: int) -> Floats:
+        """The weight of each context of this order: the mass left here over that left below."""
+        level, below = self.levels[order - 1], self.levels[order - 2]
+        if self.fixed_backoff is not None:
+            return np.full(len(level.contexts[0]), self.fixed_backoff)
+        left = 1 - level.sum_by_context(level.probability)
+        left_below = 1 - level.sum_by_context(below.probability[level.shorter])
+        return np.where(
+            left_below > 1e-6, np.maximum(left, LEAST) / np.maximum(left_below, 1e-6), 1
+        )
+
+    def keeping(self, masks: Sequence[Mask]) -> "Table":
+        """The rows that a mask for each order from 2 up marks, and their shorter forms."""
+        keep = [np.ones(len(self.levels[0]), np.bool_), *(mask.copy() for mask in masks)]
+        for index in range(len(keep) - 1, 1, -1):
+            keep[index - 1][self.levels[index].shorter[keep[index]]] = True
+        levels = self.levels[:1]
+        for level, mask, below in zip(self.levels[1:], keep[1:], keep, strict=False):
+            shorter = (np.cumsum(below) - 1)[level.shorter[mask]]
+            columns = level.probability[mask], shorter, level.times[mask], level.seen[mask]
+            levels.append(Level(level.grams[mask], *columns, level.occurrences))
+        return replace(self, levels=levels)
+
+
+def link(grams: Ids, below: Sequence[Level]) -> Integers:
+    """The `shorter` column for these n-grams, on top of the given levels."""
+    return locate(shortened(grams), below[-1].grams) if below else np.zeros(len(grams), np.int64)

@@ -1,0 +1,77 @@
+"""Builds a model file from text."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from kbpredict.errors import InputError
+from kbpredict.training import languages
+from kbpredict.training.counting import count_ngrams
+from kbpredict.training.encoding import encode
+from kbpredict.training.pruning import prune
+from kbpredict.training.recipe import Recipe, Source
+from kbpredict.training.smoothing import smooth
+from kbpredict.training.vocabulary import choose_vocabulary
+from kbpredict.training.writer import new_model, write_model
+
+# The budget chooses among the commonest n-grams, so many times its size but never too few.
+CANDIDATES_PER_PLACE, FEWEST_CANDIDATES = 5, 2_000_000
+
+
+def train(
+    sources: Sequence[Source],
+    path: Path,
+    recipe: Recipe | None = None,
+    *,
+    about: Mapping[str, str] | None = None,
+    admits: Callable[[str], bool] | None = None,
+    memory: int | None = None,
+    report: Callable[[str], None] = lambda line: None,
+) -> None:
+    """Write a model to `path`, whole or not at all.
+
+    `about` is stored in the file (credits, licence). `admits` can keep words out of the
+    vocabulary. `memory` is a cap in bytes. `report` hears what each stage did.
+    """
+    recipe = recipe or Recipe()
+    if not sources and not recipe.languages:
+        raise InputError("nothing to train on; give files of text, or --language")
+    with new_model(path) as draft:
+        frequencies = languages.word_frequencies(recipe.languages)
+        corpus = encode(sources, recipe, draft.parent)
+        vocabulary = choose_vocabulary(corpus, recipe, frequencies, admits)
+        counts = count_ngrams(
+            corpus,
+            vocabulary,
+            recipe.order if sources else 1,
+            continuation=recipe.smoothing == "kneser-ney",
+            capacity=_capacity(recipe),
+            memory=memory,
+        )
+        distinct = sum(int(order.of_counts.sum()) for order in counts[1:])
+        report(f"counted {counts[0].occurrences:,} tokens: {distinct:,} distinct n-grams")
+        prior = np.array([frequencies.get(key, 0) for key in vocabulary.keys])
+        table = prune(smooth(counts, recipe, prior if prior.any() else None), recipe, report)
+        write_model(table, vocabulary, _about(sources, recipe, about or {}), draft)
+
+
+def _capacity(recipe: Recipe) -> int | None:
+    if recipe.max_ngrams is None:
+        return None
+    return max(CANDIDATES_PER_PLACE * recipe.max_ngrams, FEWEST_CANDIDATES)
+
+
+def _about(sources: Sequence[Source], recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
+    about = {
+        "smoothing": recipe.smoothing,
+        "recipe": json.dumps(asdict(recipe)),
+        "sources": ", ".join(f"{source.name} ×{source.weight:g}" for source in sources),
+        **given,
+    }
+    if recipe.languages:
+        about["credits"] = f"{given.get('credits', '')}\n{languages.CREDIT}".strip()
+        about.setdefault("licence", "CC BY-SA 4.0")
+    return about

@@ -1,0 +1,90 @@
+"""Which words a model knows, their ids, and their usual letter case."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kbpredict.model.reader import WordKind
+from kbpredict.text.case import without_initial_capital, written_form
+from kbpredict.text.profanity import is_offensive
+from kbpredict.text.tokens import END, START, UNKNOWN, is_word
+from kbpredict.training.arrays import Ids
+from kbpredict.training.encoding import Corpus
+from kbpredict.training.recipe import Recipe
+
+MARKERS = (START, END, UNKNOWN)
+START_ID, END_ID, UNKNOWN_ID = range(3)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Three columns, indexed by word id."""
+
+    keys: list[str]
+    forms: list[str]
+    kinds: list[WordKind]
+
+    @classmethod
+    def of(cls, forms: Mapping[str, str]) -> "Vocabulary":
+        """From each key's usual form, with ids in the order that schema.sql describes."""
+        entries = [(WordKind.CONTEXT, key) for key in MARKERS]
+        entries += sorted((_kind(key), key) for key in forms if key not in MARKERS)
+        keys = [key for _, key in entries]
+        return cls(keys, [forms.get(key, key) for key in keys], [kind for kind, _ in entries])
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {key: index for index, key in enumerate(self.keys)}
+
+    def ids(self, keys: Iterable[str]) -> Ids:
+        """The id of each key; that of <unk>, the wildcard, for those left out."""
+        return np.array([self._ids.get(key, UNKNOWN_ID) for key in keys], np.int32)
+
+
+def choose_vocabulary(
+    corpus: Corpus,
+    recipe: Recipe,
+    prior: Mapping[str, float] | None = None,
+    admits: Callable[[str], bool] | None = None,
+) -> Vocabulary:
+    """The commonest words of the corpus, then of the prior, and all the punctuation."""
+    counts = corpus.key_counts()
+    words = {form.key for form in corpus.forms if form.is_word}
+    ranked = sorted(words, key=lambda key: (-counts[key], key))
+    ranked = ranked[: covering([counts[key] for key in ranked], recipe.coverage)]
+    ranked += [key for key in prior or () if key not in words]
+    chosen = list(filter(admits, ranked))[: recipe.vocabulary]
+    usual = {} if recipe.fold_case else _usual_forms(corpus, set(chosen))
+    return Vocabulary.of({key: usual.get(key, key) for key in [*chosen, *counts.keys() - words]})
+
+
+def covering(descending: Iterable[int], share: float, total: int | None = None) -> int:
+    """How many of these counts, the largest first, it takes to reach a share of the total."""
+    sums = np.cumsum(np.fromiter(descending, np.int64))
+    if not len(sums):
+        return 0
+    return min(int(np.searchsorted(sums, share * (total or sums[-1]))) + 1, len(sums))
+
+
+def _kind(key: str) -> WordKind:
+    if not is_word(key):
+        return WordKind.CONTEXT
+    return WordKind.OFFENSIVE if is_offensive(key) else WordKind.WORD
+
+
+def _usual_forms(corpus: Corpus, keys: set[str]) -> dict[str, str]:
+    """Mid-sentence uses decide. Other uses, less any initial capital, only break a tie."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    tallies = zip(corpus.forms, corpus.mid_sentence.tolist(), corpus.counts.tolist(), strict=True)
+    for token, mid_sentence, times in tallies:
+        if token.key in keys:
+            form = written_form(token.text)
+            votes[token.key][form] += mid_sentence * 1000
+            votes[token.key][without_initial_capital(form)] += min(times - mid_sentence, 999)
+    return {key: forms.most_common(1)[0][0] for key, forms in votes.items()}

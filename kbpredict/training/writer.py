@@ -1,0 +1,109 @@
+"""Writes a table as the model file that schema.sql describes."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlite_utils import Database
+
+from kbpredict import schema
+from kbpredict.atomic import replacing
+from kbpredict.errors import ModelError
+from kbpredict.model.reader import COST_SCALE, ROUGH_COST_SCALE, WordKind
+from kbpredict.text.spelling import clues
+from kbpredict.training.arrays import Floats, Integers
+from kbpredict.training.shortlists import write_shortlists
+from kbpredict.training.table import Table
+from kbpredict.training.vocabulary import Vocabulary
+
+ROWS_AT_ONCE = 200  # in one INSERT, which is three times faster than one by one
+
+
+@contextmanager
+def new_model(path: Path) -> Iterator[Path]:
+    """Where to write, with room beside it for scratch files. Only a model is ever replaced."""
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            application = int.from_bytes(file.read(72)[68:])  # its place in a SQLite header
+        if application != schema.MODEL.application:
+            raise ModelError(f"{path} exists and is not a kbpredict model; choose another name")
+    try:
+        with replacing(path) as draft:
+            yield draft
+    except sqlite3.OperationalError as error:
+        raise ModelError(f"cannot write {path}: {error}") from None
+
+
+def write_model(table: Table, vocabulary: Vocabulary, about: Mapping[str, str], path: Path) -> None:
+    """Fill a new file, such as `new_model` names."""
+    sizes = {
+        "order": str(len(table.levels)),
+        "words": str(sum(kind != WordKind.CONTEXT for kind in vocabulary.kinds)),
+        "n-grams": str(sum(map(len, table.levels))),
+        "by order": ", ".join(str(len(level)) for level in table.levels),
+    }
+    with closing(sqlite3.connect(path)) as connection:
+        db = Database(connection, execute_plugins=False)
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY;")
+        db.executescript("PRAGMA cache_size = -100000;" + schema.definition("model"))
+        db.table("about").insert_all({"name": k, "value": v} for k, v in {**sizes, **about}.items())
+        with db.atomic():
+            connection.executemany("INSERT INTO word VALUES (?, ?, ?, ?)", _words(vocabulary))
+            connection.executemany(
+                "INSERT INTO lookalike VALUES (?, ?, ?)", _lookalikes(table, vocabulary)
+            )
+            context_ids = _write_ngrams(table, connection)
+            write_shortlists(table, context_ids, vocabulary, connection)
+        db.vacuum()
+
+
+def _words(vocabulary: Vocabulary) -> Iterator[tuple[int, str, str | None, int]]:
+    entries = zip(vocabulary.keys, vocabulary.forms, vocabulary.kinds, strict=True)
+    for index, (key, form, kind) in enumerate(entries):
+        yield index, key, None if form == key else form, kind
+
+
+def _lookalikes(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, str, bytes]]:
+    probability = table.levels[0].probability
+    costs = _costs(probability, ROUGH_COST_SCALE).tolist()
+    filed = defaultdict(list)
+    for word in np.argsort(-probability, kind="stable").tolist():
+        if vocabulary.kinds[word] != WordKind.CONTEXT and vocabulary.keys[word][0].isalpha():
+            for clue in clues(vocabulary.keys[word]):
+                filed[clue].append(word)
+    for clue, words in sorted(filed.items()):
+        yield clue, " ".join(vocabulary.keys[w] for w in words), bytes(costs[w] for w in words)
+
+
+def _write_ngrams(table: Table, connection: sqlite3.Connection) -> list[Integers]:
+    """Returns the id of each n-gram's context, level by level."""
+    context_ids: list[Integers] = []
+    next_id = 0
+    for order, level in enumerate(table.levels, 1):
+        starts, context = level.contexts
+        if order > 1:
+            parents, farthest = context_ids[-1][level.shorter[starts]], level.grams[starts, -2]
+            ids = next_id + np.arange(len(starts))
+            _insert(connection, "context", parents, farthest, ids, _costs(table.backoffs(order)))
+        context_ids.append(next_id + context)
+        next_id += len(starts)
+        _insert(connection, "ngram", context_ids[-1], level.grams[:, -1], _costs(level.probability))
+    return context_ids
+
+
+def _costs(probability: Floats, scale: int = COST_SCALE) -> Integers:
+    return np.rint(-scale * np.log10(probability)).astype(np.int64)
+
+
+def _insert(connection: sqlite3.Connection, table: str, *columns: NDArray[Any]) -> None:
+    rows = np.column_stack(columns)
+    placeholders = f"({', '.join('?' * len(columns))})"
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        batch = rows[start : start + ROWS_AT_ONCE]
+        values = ", ".join([placeholders] * len(batch))
+        connection.execute(f"INSERT INTO {table} VALUES {values}", batch.ravel().tolist())
