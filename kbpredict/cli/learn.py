@@ -1,0 +1,46 @@
+"""`kbpredict learn`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kbpredict.cli.options import PATH, column_option, with_predictor
+
+if TYPE_CHECKING:
+    from kbpredict.predictor import Predictor
+
+
+@click.command("learn")
+@click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
+@click.option("--me", multiple=True, metavar="NAME", help="Your name in the logs. Repeatable.")
+@click.option("--dry-run", is_flag=True, help="Say what would be learned, and change nothing.")
+@column_option
+@with_predictor
+def learn_command(
+    predictor: "Predictor",
+    files: tuple[Path, ...],
+    me: tuple[str, ...],
+    dry_run: bool,
+    column: str | None,
+) -> None:
+    """Learn your own messages from text, chat logs and exports, or standard input.
+
+    Reads WeeChat, irssi, ZNC, WhatsApp, Telegram, Slack, Discord and Element, as files, folders
+    or the zip as downloaded. A log that was learned before counts only for what is new in it.
+
+    \b
+    Example:
+      kbpredict learn "WhatsApp Chat.zip" --me Sam
+    """
+    summary = predictor.learn_history(files or ["-"], me, column=column, dry_run=dry_run)
+    logs = ", ".join(f"{count:,} {name}" for name, count in summary.formats.items())
+    verb = "Would learn" if dry_run else "Learned"
+    click.echo(f"{verb} {summary.messages:,} messages ({summary.words:,} words). Read: {logs}.")
+    passed_over = {
+        "by other people": summary.others,
+        "learned before": summary.known,
+        "secret, private or wordless": summary.withheld,
+    }
+    if reasons := [f"{count:,} {reason}" for reason, count in passed_over.items() if count]:
+        click.echo(f"Passed over: {'; '.join(reasons)}.")

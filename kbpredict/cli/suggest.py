@@ -1,0 +1,46 @@
+"""`kbpredict suggest`."""
+
+import json
+import time
+from pathlib import Path
+
+import click
+
+from kbpredict.cli.options import json_option, model_option, profile_option
+from kbpredict.settings import load_settings
+
+
+@click.command("suggest")
+@click.argument("text")
+@click.option("-k", type=int, metavar="N", help="How many suggestions.  [default: 3]")
+@click.option("--explain", is_flag=True, help="Show where each came from, and the time taken.")
+@json_option
+@model_option
+@profile_option
+def suggest_command(
+    text: str, k: int | None, explain: bool, as_json: bool, model: Path | None, profile: Path | None
+) -> None:
+    """Print suggestions for the end of TEXT, one a line.
+
+    End TEXT with a space for the next word.
+
+    \b
+    Example:
+      kbpredict suggest "see you tomo"
+    """
+    settings = load_settings()
+    with settings.predictor(model, profile) as predictor:
+        started = time.perf_counter()
+        explanations = predictor.explain(text, k=settings.suggestions if k is None else k)
+        milliseconds = 1000 * (time.perf_counter() - started)
+    if as_json:
+        records = [explanation.suggestion._asdict() for explanation in explanations]
+        for record, explanation in zip(records, explanations if explain else (), strict=False):
+            record.update(explanation._asdict(), milliseconds=milliseconds)
+            del record["suggestion"]
+        click.echo(json.dumps(records))
+        return
+    for explanation in explanations:
+        click.echo(explanation if explain else explanation.suggestion.text)
+    if explain:
+        click.echo(f"took {milliseconds:.2f} ms")

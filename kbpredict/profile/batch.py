@@ -1,0 +1,134 @@
+"""Counts that wait in memory to be added to the profile in one transaction."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kbpredict.errors import InputError
+from kbpredict.text.case import without_initial_capital, written_form
+from kbpredict.text.secrets import redact
+from kbpredict.text.tokens import START, Token, fold, is_word, opens_sentence, scan
+
+DEPTH = 3  # words of context
+RECENT = "<recent>"  # the context of the recency cache
+TOTAL = ""  # stands in the word's place to count a context itself
+MAX_MESSAGE = 100_000  # characters; more is a pasted file rather than a message
+MAX_STAGED = 1_500_000  # counts, about 300 MB; past that the rarest are let go
+MAX_PHRASE = 1000  # characters in a shortcut
+
+_PRINTABLE = re.compile(r"[^\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]+")
+
+
+class Mark(NamedTuple):
+    """How much of a log has been counted."""
+
+    source: str
+    messages: int
+    digest: str
+
+
+class Batch:
+    """Text gets in only through the secret filter."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[tuple[str, str]] = Counter()  # by context and word
+        self.forms: Counter[tuple[str, str]] = Counter()  # votes, by key and form
+        self.dates: dict[str, str] = {}  # of last use, where that is not today
+        self.openings: Counter[bool] = Counter()  # sentences, by whether they had a capital
+        self.corrections: Counter[tuple[str, str]] = Counter()
+        self.blocked: dict[int, str | None] = {}
+        self.shortcuts: dict[str, str] = {}
+        self.marks: list[Mark] = []  # of the sources counted here
+        self.inherited_marks: list[Mark] = []  # of logs that another profile had counted
+
+    @property
+    def words(self) -> dict[str, int]:
+        """How often each word occurs."""
+        return {key: times for key, _ in self.forms if (times := self.counts.get(("", key)))}
+
+    def add(self, message: str, conversation: str | None = None) -> int:
+        """Count what is safe to learn of a message. Returns the number of words."""
+        if len(message) > MAX_MESSAGE:
+            return 0
+        words = 0
+        for index, stretch in enumerate(redact(message, conversation)):
+            for number, line in enumerate(stretch.split("\n")):
+                words += self._add_line(scan(line), opens=index == 0 or number > 0)
+        if len(self.counts) > MAX_STAGED:
+            self.trim(MAX_STAGED // 2)
+        return words
+
+    def _add_line(self, tokens: list[Token], opens: bool) -> int:
+        keys = [START] * opens
+        counted: list[tuple[str, str]] = []
+        shouted = len(tokens) > 1 and "".join(t.text for t in tokens).isupper()
+        words = 0
+        for token in tokens:
+            contexts = contexts_of(keys)
+            counted += [(context, TOTAL) for context in contexts]
+            if token.is_word:
+                counted += [(context, token.key) for context in contexts]
+                self._add_form(token, opens, shouted)
+                words += 1
+            keys.append(token.key)
+            opens = opens_sentence(token, opens)
+        if words:
+            self.counts.update(counted)
+            self.counts.update((context, TOTAL) for context in contexts_of(keys)[1:])
+        return words
+
+    def _add_form(self, token: Token, opens: bool, shouted: bool) -> None:
+        form = written_form(token.text)
+        usual = form.lower() if shouted else without_initial_capital(form) if opens else form
+        self.forms[token.key, usual] += usual == form
+        if opens and form.lower() != form.upper():
+            self.openings[form[0].isupper()] += 1
+
+    def add_corrections(self, votes: Mapping[tuple[str, str], int]) -> None:
+        """Take the votes on corrections whose outcome is among the words counted here.
+
+        What was typed or offered elsewhere in the message may have been part of a secret.
+        """
+        words = self.words
+        for (typed, word), n in votes.items():
+            kept = word.split() if n > 0 else [w for w in words if w.startswith(typed)][:1]
+            if kept and all(key in words for key in kept) and redact(typed) == [typed]:
+                self.corrections[typed, word] += n
+
+    def add_shortcut(self, trigger: str, phrase: str) -> None:
+        if not is_word(fold(trigger)):
+            raise InputError("a shortcut's trigger must be one word, such as brb")
+        if not phrase.strip() or len(phrase) > MAX_PHRASE or not _PRINTABLE.fullmatch(phrase):
+            raise InputError(f"a shortcut's phrase must be text of 1 to {MAX_PHRASE} characters")
+        if any(redact(text) != [text] for text in (trigger, phrase.strip())):
+            raise InputError("that shortcut looks like a secret or an address, so it is not stored")
+        self.shortcuts[fold(trigger)] = phrase.strip()
+
+    def drop_strays(self) -> None:
+        """Drop n-grams whose word or context has no count of its own."""
+        for (context, word), times in list(self.counts.items()):
+            if word and (("", word) not in self.counts or self.counts[context, TOTAL] < times):
+                del self.counts[context, word]
+
+    def trim(self, size: int) -> None:
+        """Let go of the least useful counts, the rarest and then the longest, down to `size`."""
+        if len(self.counts) <= size:
+            return
+        worth = [usefulness(context, times) for (context, _), times in self.counts.items()]
+        least = sorted(worth)[-size - 1]
+        entries = zip(self.counts.items(), worth, strict=True)
+        self.counts = Counter(dict(entry for entry, value in entries if value > least))
+
+
+def contexts_of(keys: list[str] | tuple[str, ...]) -> list[str]:
+    """The contexts that end with these keys, the shortest first."""
+    contexts = [""]
+    for key in keys[: -DEPTH - 1 : -1]:
+        contexts.append(f"{key} {contexts[-1]}" if contexts[-1] else key)
+    return contexts
+
+
+def usefulness(context: str, weight: float) -> float:
+    """What an n-gram is worth keeping. A whole word is lost with its unigram, so those go last."""
+    return weight / (context.count(" ") + 2) if context else weight * 16

@@ -1,0 +1,69 @@
+-- What the reader and the writer ask of a profile.
+
+-- query: context
+-- The words that followed one context. The reader repeats this for each context of a keystroke,
+-- with one of the conditions below, and joins them into one statement.
+SELECT {depth}, word, n.count, n.level - c.level, c.count, c.kinds, form, lead, my_word.count
+FROM my_context AS c CROSS JOIN (
+    SELECT word, count, level FROM my_ngram
+    WHERE context = {context} AND {condition}
+) AS n CROSS JOIN my_word ON key = word
+WHERE c.context = {context}
+
+-- query: any
+TRUE ORDER BY level DESC LIMIT :k
+
+-- query: initial
+substr(word, 1, 1) = :prefix ORDER BY level DESC LIMIT :k
+
+-- query: prefix
+word >= :prefix AND word < :prefix || char(1114111) ORDER BY +level DESC LIMIT :k
+
+-- query: given
+word IN given
+
+-- query: add_context
+INSERT INTO my_context VALUES (?, ?, 0, ?)
+ON CONFLICT DO UPDATE SET count = count + excluded.count, level = add_levels(level, excluded.level)
+
+-- query: add_ngram
+INSERT INTO my_ngram VALUES (?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET count = count + excluded.count, level = add_levels(level, excluded.level)
+
+-- query: add_word
+INSERT INTO my_word VALUES (?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET
+    form = iif(excluded.lead > lead, excluded.form, form),
+    lead = iif(excluded.form = form, lead + excluded.lead, abs(lead - excluded.lead)),
+    count = count + excluded.count,
+    last_used = max(last_used, excluded.last_used)
+
+-- query: add_correction
+INSERT INTO correction VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET votes = votes + excluded.votes
+
+-- query: evict
+DELETE FROM my_ngram WHERE (context, word) IN (
+    SELECT context, word FROM my_ngram WHERE context != '<recent>'
+    ORDER BY usefulness(context, level - :now) LIMIT :rows
+)
+
+-- query: forget
+DELETE FROM my_ngram WHERE word = :key OR instr(' ' || context || ' ', ' ' || :key || ' ');
+DELETE FROM correction WHERE :key IN (typed, word);
+UPDATE blocked SET key = NULL WHERE key = :key
+
+-- query: sweep
+-- Whatever no n-gram refers to any longer.
+DELETE FROM my_word WHERE NOT EXISTS (SELECT * FROM my_ngram WHERE context = '' AND word = key);
+DELETE FROM my_ngram WHERE context = '<recent>' AND word NOT IN (SELECT key FROM my_word);
+DELETE FROM my_lookalike WHERE word NOT IN (SELECT key FROM my_word);
+DELETE FROM my_context AS c WHERE NOT EXISTS (SELECT * FROM my_ngram WHERE context = c.context);
+UPDATE state SET size = (SELECT count(*) FROM my_ngram)
+
+-- query: reset
+DELETE FROM my_ngram;
+DELETE FROM correction;
+DELETE FROM blocked;
+DELETE FROM shortcut;
+DELETE FROM mark;
+UPDATE state SET clock = 0, capitals = 0.75

@@ -1,0 +1,113 @@
+"""What a keystroke asks of the profile. Nothing here waits or fails."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from kbpredict import schema
+from kbpredict.profile.batch import DEPTH, RECENT, Mark, contexts_of
+from kbpredict.profile.file import ProfileFile
+from kbpredict.text.spelling import clues
+
+RECENT_DEPTH = -1
+
+Habit = tuple[int, str, int, float, int, int, str, int, int]
+"""A word after one context: the context's length (RECENT_DEPTH for the recency cache), the key,
+its count there, log2 of its share there; the context's count and distinct words; the word's
+usual form, that form's lead, and the word's count in all. The longest context comes first."""
+
+
+class Preferences(NamedTuple):
+    paused: bool
+    hidden: bool
+    capitals: bool
+    blocked: Mapping[int, str | None]  # keys, by checksum
+    shortcuts: Mapping[str, str]
+
+    def blocks(self, key: str) -> bool:
+        return bool(self.blocked) and checksum(key) in self.blocked
+
+
+class LearnedWord(NamedTuple):
+    text: str
+    count: int  # type: ignore[assignment]
+    last_used: str
+
+
+def checksum(key: str) -> int:
+    return zlib.crc32(key.encode())
+
+
+@cache
+def queries() -> dict[str, str]:
+    return schema.read_sql("profile/queries.sql")
+
+
+@cache
+def _statement(condition: str, depth: int) -> str:
+    """The backoff statement: the longest context, each shorter one, and the recency cache."""
+    parts = []
+    for length in range(depth, RECENT_DEPTH - 1, -1):
+        context = f":context{length}" if length >= 0 else f"'{RECENT}'"
+        chosen = queries()[condition]
+        if length <= 1 and condition in ("any", "initial"):
+            chosen = f"instr(context, ' ') = 0 AND {chosen}"  # which admits the partial indexes
+        elif condition == "initial":
+            chosen = queries()["prefix"]
+        parts.append(queries()["context"].format(depth=length, context=context, condition=chosen))
+    given = "WITH given AS (SELECT value FROM json_each(:keys))\n" if condition == "given" else ""
+    return given + "\nUNION ALL\n".join(parts)
+
+
+_CONTEXT_NAMES = [f"context{length}" for length in range(DEPTH + 1)]
+
+
+class ProfileReader:
+    def __init__(self, file: ProfileFile) -> None:
+        self._file = file
+        self._cached: tuple[object, Preferences] | None = None
+
+    def preferences(self) -> Preferences:
+        revision = self._file.revision()
+        if self._cached is None or self._cached[0] != revision:
+            read = self._file.read
+            paused, hidden, capitals = read("SELECT paused, hidden, capitals FROM state")[0]
+            blocked = dict(read("SELECT checksum, key FROM blocked"))
+            shortcuts = dict(read("SELECT trigger, phrase FROM shortcut"))
+            fresh = Preferences(bool(paused), bool(hidden), capitals > 0.5, blocked, shortcuts)
+            self._cached = revision, fresh
+        return self._cached[1]
+
+    def best(self, context: Sequence[str], prefix: str, k: int) -> list[Habit]:
+        """For each length of context, the k likeliest words that begin with the prefix."""
+        condition = "prefix" if len(prefix) > 1 else "initial" if prefix else "any"
+        return self._habits(condition, context, prefix=prefix, k=k)
+
+    def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Habit]:
+        return self._habits("given", context, keys=json.dumps(list(keys)))
+
+    def _habits(self, condition: str, context: Sequence[str], **parameters: object) -> list[Habit]:
+        contexts = contexts_of(tuple(context))
+        parameters.update(zip(_CONTEXT_NAMES, contexts, strict=False))
+        return self._file.read(_statement(condition, len(contexts) - 1), parameters)
+
+    def lookalikes(self, typed: str) -> list[str]:
+        sql = "SELECT group_concat(word, ' ') FROM json_each(?) CROSS JOIN my_lookalike ON clue = value"
+        return str(self._file.read(sql, (json.dumps(clues(typed)),))[0][0] or "").split()
+
+    def corrections(self, typed: str) -> dict[str, int]:
+        """The votes for each word that this was corrected to."""
+        return dict(self._file.read("SELECT word, votes FROM correction WHERE typed = ?", (typed,)))
+
+    def marks(self) -> list[Mark]:
+        self._file.revision()
+        return [Mark(*row) for row in self._file.read("SELECT source, messages, digest FROM mark")]
+
+    def words(self, limit: int | None) -> list[LearnedWord]:
+        self._file.revision()
+        sql = "SELECT form, count, last_used FROM my_word ORDER BY count DESC, key LIMIT ?"
+        return [
+            LearnedWord(*row) for row in self._file.read(sql, (-1 if limit is None else limit,))
+        ]

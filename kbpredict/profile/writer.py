@@ -1,0 +1,148 @@
+"""Every change to the profile. Each is one transaction."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from math import log2
+from typing import Literal
+
+from kbpredict.profile.batch import RECENT, TOTAL, Batch, usefulness
+from kbpredict.profile.file import ProfileFile
+from kbpredict.profile.reader import checksum, queries
+from kbpredict.text.secrets import redact
+from kbpredict.text.spelling import clues
+from kbpredict.text.tokens import scan
+
+MAX_NGRAMS = 500_000  # about 60 MB
+HALF_LIFE = 30_000  # words typed; some two months of steady chat
+RECENT_HALF_LIFE = 400
+STYLE_MEMORY = 0.85  # how much of the habit of capitals survives each new sentence
+
+
+class ProfileWriter:
+    def __init__(self, file: ProfileFile, max_ngrams: int = MAX_NGRAMS) -> None:
+        self._file = file
+        self._max_ngrams = max_ngrams
+
+    def add(self, batch: Batch, *, live: bool = False) -> bool:
+        """False, with nothing added, if another import has just counted the same logs.
+
+        Only `live` text, which was typed just now, counts as recent and ages what came before.
+        """
+        batch.trim(self._max_ngrams * 4 // 3)  # about a quarter are contexts' totals
+        words = batch.words
+        with self._file.transaction() as db:
+            if db.executemany(_NEW_MARK, batch.marks).rowcount < len(batch.marks):
+                db.rollback()
+                return False
+            db.executemany(_NEW_MARK, batch.inherited_marks)
+            (clock,) = db.execute("SELECT clock FROM state").fetchone()
+            db.create_function("add_levels", 2, _add_levels, deterministic=True)
+            _add_counts(db, sorted(batch.counts.items()), clock / HALF_LIFE)
+            if live and words:
+                typed = sum(words.values())
+                recent = [((RECENT, key), n) for key, n in [(TOTAL, typed), *words.items()]]
+                _add_counts(db, recent, clock / RECENT_HALF_LIFE)
+                db.execute("UPDATE state SET clock = clock + ?", (typed,))
+            _add_words(db, batch, words)
+            _add_preferences(db, batch)
+            self._evict(db, clock / HALF_LIFE)
+        return True
+
+    def _evict(self, db: sqlite3.Connection, now: float) -> None:
+        """At the cap, make room for a while: choosing what goes reads the whole table."""
+        (size,) = db.execute("SELECT size FROM state").fetchone()
+        if size > self._max_ngrams:
+            db.create_function(
+                "usefulness", 2, lambda context, level: usefulness(context, 2**level)
+            )
+            db.execute(queries()["evict"], {"now": now, "rows": size - self._max_ngrams * 9 // 10})
+            _run(db, "sweep")
+
+    def forget(self, keys: Iterable[str]) -> None:
+        with self._file.transaction() as db:
+            for key in keys:
+                _run(db, "forget", key=key)
+                for trigger, phrase in db.execute("SELECT * FROM shortcut").fetchall():
+                    if key == trigger or any(key == token.key for token in scan(phrase)):
+                        db.execute("DELETE FROM shortcut WHERE trigger = ?", (trigger,))
+            _run(db, "sweep")
+        self._file.scrub()
+
+    def reset(self) -> None:
+        with self._file.transaction() as db:
+            _run(db, "reset")
+            _run(db, "sweep")
+        self._file.scrub()
+
+    def block(self, keys: Iterable[str]) -> None:
+        batch = Batch()
+        batch.blocked = {checksum(key): key for key in keys}
+        self.add(batch)
+
+    def unblock(self, keys: Iterable[str]) -> None:
+        with self._file.transaction() as db:
+            db.executemany("DELETE FROM blocked WHERE checksum = ?", [(checksum(k),) for k in keys])
+
+    def remove_shortcut(self, trigger: str) -> None:
+        with self._file.transaction() as db:
+            db.execute("DELETE FROM shortcut WHERE trigger = ?", (trigger,))
+
+    def switch(self, name: Literal["paused", "hidden"], on: bool) -> None:
+        with self._file.transaction() as db:
+            db.execute(f"UPDATE state SET {name} = ?", (on,))
+
+
+_NEW_MARK = "INSERT OR IGNORE INTO mark VALUES (?, ?, ?)"
+
+
+def _run(db: sqlite3.Connection, script: str, **parameters: object) -> None:
+    for statement in queries()[script].split(";\n"):
+        db.execute(statement, parameters)
+
+
+def _add_levels(a: float, b: float) -> float:
+    """log2(2**a + 2**b), for levels whose powers would overflow."""
+    return max(a, b) + log2(1 + 2 ** -abs(a - b))
+
+
+def _add_counts(
+    db: sqlite3.Connection, counts: list[tuple[tuple[str, str], int]], now: float
+) -> None:
+    db.executemany(
+        queries()["add_context"],
+        ((context, n, now + log2(n)) for (context, word), n in counts if word == TOTAL),
+    )
+    db.executemany(
+        queries()["add_ngram"],
+        ((context, word, n, now + log2(n)) for (context, word), n in counts if word != TOTAL),
+    )
+
+
+def _add_words(db: sqlite3.Connection, batch: Batch, words: dict[str, int]) -> None:
+    known = "SELECT 1 FROM my_word WHERE key = ?"
+    new = [key for key in words if key[0].isalpha() and not db.execute(known, (key,)).fetchone()]
+    filed = sorted((clue, key) for key in new for clue in clues(key))
+    db.executemany("INSERT OR IGNORE INTO my_lookalike VALUES (?, ?)", filed)
+    db.executemany(queries()["add_word"], _word_rows(batch, dict(words)))
+
+
+def _word_rows(batch: Batch, uncounted: dict[str, int]) -> Iterator[tuple[str, str, int, int, str]]:
+    """A row for each form. The first for each word brings its whole count."""
+    today = time.strftime("%Y-%m-%d")
+    for (key, form), votes in batch.forms.items():
+        if ("", key) in batch.counts:
+            yield key, form, votes, uncounted.pop(key, 0), batch.dates.get(key, today)
+
+
+def _add_preferences(db: sqlite3.Connection, batch: Batch) -> None:
+    if sentences := batch.openings.total():
+        kept, share = STYLE_MEMORY**sentences, batch.openings[True] / sentences
+        db.execute("UPDATE state SET capitals = capitals * ? + ?", (kept, share * (1 - kept)))
+    corrections = [(*pair, votes) for pair, votes in batch.corrections.items()]
+    db.executemany(queries()["add_correction"], corrections)
+    blocked = [
+        (c, key if key and redact(key) == [key] else None) for c, key in batch.blocked.items()
+    ]
+    db.executemany("INSERT OR REPLACE INTO blocked VALUES (?, ?)", blocked)
+    db.executemany("INSERT OR REPLACE INTO shortcut VALUES (?, ?)", batch.shortcuts.items())

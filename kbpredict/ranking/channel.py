@@ -1,0 +1,101 @@
+"""The noisy channel: how unlikely it is that someone who meant one word typed another."""
+
+from math import inf
+from os.path import commonprefix
+
+from kbpredict.ranking.keyboards import neighbours
+from kbpredict.ranking.weights import SLIPS, Slips
+from kbpredict.text.spelling import accents, bare
+
+_VOWELS = frozenset("aeiouyаеиоуыэюя")
+_LIKE_SOUNDS = "cs ck cq kq sz gj mn td bp fv vw xs зс дт бп вф гк жш шщ"
+_ALIKE = frozenset(
+    [a + b for a in _VOWELS for b in _VOWELS]
+    + [pair[::step] for pair in _LIKE_SOUNDS.split() for step in (1, -1)]
+)
+# Spellings of one sound that are more than a letter's edit apart.
+_RESPELLINGS = "f/ph f/gh sh/ti sh/ci x/ks x/cs x/ct kw/qu k/qu k/ch j/dg ite/ight u/ew o/au u/oo"
+_RESPELT: dict[str, list[tuple[str, str]]] = {}
+for _pair in _RESPELLINGS.split():
+    for _typed, _meant in (_pair.split("/"), _pair.split("/")[::-1]):
+        _RESPELT.setdefault(_typed[0] + _meant[0], []).append((_typed, _meant))
+
+
+def edits_allowed(typed: str) -> int:
+    return 1 if len(typed) < 5 else 2
+
+
+class Channel:
+    """Costs are -log10 of a probability."""
+
+    def __init__(self, layout: str, slips: Slips = SLIPS) -> None:
+        self._touching = neighbours(layout)
+        self.slips = slips
+
+    def cost(self, typed: str, word: str, edits: int) -> float:
+        """Of `typed` as the whole word or its beginning; infinite past so many edits."""
+        if not typed.isascii() and accents(typed) > accents(word):
+            return inf  # nobody types an accent by mistake
+        letters, meant = bare(typed), bare(word)
+        cost = self._cheapest(letters, meant, 0, 0, edits, False)
+        return cost if meant == word or word.startswith(typed) else cost + self.slips.mark
+
+    def _cheapest(self, typed: str, word: str, i: int, j: int, edits: int, erred: bool) -> float:
+        """Of typed[i:] for word[j:], trying each error that could explain the first difference."""
+        slips = self.slips
+        rest, meant = typed[i:], word[j:]
+        if meant.startswith(rest):
+            finished = 0.0 if len(meant) == len(rest) else slips.unfinished
+            if len(meant) != len(rest) + 1 or not (edits and erred):
+                return finished
+            return min(finished, self._dropped(word, len(word) - 1) + slips.second_error)
+        if not edits:
+            return inf
+        same = len(commonprefix((rest, meant)))
+        i, j = i + same, j + same
+        best = inf
+        for used, covered in self._shapes(typed, word, i, j):
+            if edits == 1 and not word.startswith(typed[i + used :], j + covered):
+                continue
+            after = self._cheapest(typed, word, i + used, j + covered, edits - 1, True)
+            if after < best:
+                best = min(best, after + self._price(typed, word, i, j, used, covered))
+        return best + (slips.second_error if erred else slips.first_letter if i == 0 else 0)
+
+    @staticmethod
+    def _shapes(typed: str, word: str, i: int, j: int) -> list[tuple[int, int]]:
+        """How many letters of each an error at this place could take up."""
+        if j == len(word):
+            return [(1, 0)]
+        shapes = [(1, 0), (0, 1), (1, 1)]
+        if typed[i + 1 : i + 2] == word[j] and word[j + 1 : j + 2] == typed[i]:
+            shapes.append((2, 2))
+        for written, meant in _RESPELT.get(typed[i] + word[j], ()):
+            if typed.startswith(written, i) and word.startswith(meant, j):
+                shapes.append((len(written), len(meant)))
+        return shapes
+
+    def _price(self, typed: str, word: str, i: int, j: int, used: int, covered: int) -> float:
+        slips = self.slips
+        if not used:
+            return self._dropped(word, j)
+        if not covered:
+            return self._extra(typed, i)
+        if used == covered == 1:
+            pair = typed[i] + word[j]
+            by_touch = slips.neighbour if pair in self._touching else slips.wrong
+            return min(by_touch, slips.sound) if pair in _ALIKE else by_touch
+        return slips.swap if typed[i : i + used] == word[j : j + covered][::-1] else slips.sound
+
+    def _dropped(self, word: str, j: int) -> float:
+        if word[j - 1 : j] == word[j]:
+            return self.slips.dropped_double
+        return self.slips.dropped_vowel if word[j] in _VOWELS else self.slips.dropped
+
+    def _extra(self, typed: str, i: int) -> float:
+        before, letter, after = typed[i - 1 : i], typed[i], typed[i + 1 : i + 2]
+        if before == letter:
+            return self.slips.doubled
+        if before + letter in self._touching or letter + after in self._touching:
+            return self.slips.extra_neighbour
+        return self.slips.extra_vowel if letter in _VOWELS else self.slips.extra
