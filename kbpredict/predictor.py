@@ -141,7 +141,7 @@ class Predictor:
         batch, summary = stage_history(
             map(Path, paths), list(me), self._profile.marks(), self._is_private, column
         )
-        if not dry_run and batch.marks and not self._writer.add(batch):
+        if not dry_run and (batch.counts or batch.marks) and not self._writer.add(batch):
             raise InputError("another import has just read the same logs; run this one again")
         return summary
 

@@ -145,8 +145,8 @@ CREATE TABLE shortcut (
 
 -- How much of each imported log has been counted.
 CREATE TABLE mark (
-    source   TEXT NOT NULL,     -- a digest of how the log begins
+    source   TEXT NOT NULL,     -- a digest of the log's first message
     messages INTEGER NOT NULL,
-    digest   TEXT NOT NULL,     -- of that many messages
+    digest   TEXT NOT NULL,     -- of the last few of those messages
     PRIMARY KEY (source, digest)
 ) WITHOUT ROWID;

@@ -1,8 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
+
+from kbpredict.settings import load_settings
 
 PATH = click.Path(path_type=Path)
 
@@ -16,3 +21,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 column_option = click.option(
     "--column", metavar="NAME", help="The column that holds the text, in CSV or JSON Lines."
 )
+
+
+def with_predictor(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --model and --profile, and passes the predictor that they name."""
+
+    @model_option
+    @profile_option
+    @wraps(command)
+    def run(model: Path | None, profile: Path | None, **options: Any) -> None:
+        with load_settings().predictor(model, profile) as predictor:
+            command(predictor, **options)
+
+    return run

@@ -1,32 +1,17 @@
 """`kbpredict forget`, `block`, `unblock` and `profile`: see and manage what was learned."""
 
 import json
-from collections.abc import Callable
-from functools import wraps
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from kbpredict.cli.options import PATH, json_option, model_option, profile_option
+from kbpredict.cli.options import PATH, json_option, profile_option, with_predictor
 from kbpredict.locations import profile_path
-from kbpredict.settings import load_settings
 
 if TYPE_CHECKING:
     from kbpredict.predictor import Predictor
-
-
-def with_predictor(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --model and --profile, and passes the predictor that they name."""
-
-    @model_option
-    @profile_option
-    @wraps(command)
-    def run(model: Path | None, profile: Path | None, **options: Any) -> None:
-        with load_settings().predictor(model, profile) as predictor:
-            command(predictor, **options)
-
-    return run
 
 
 @click.command("forget")
@@ -150,7 +135,7 @@ def export_command(predictor: "Predictor", file: Path | None, output: Path | Non
     """
     path = file or output
     predictor.export(
-        click.get_text_stream("stdout", "utf-8") if path in (None, Path("-")) else path
+        sys.stdout if path in (None, Path("-")) else path
     )
 
 

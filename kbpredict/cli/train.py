@@ -1,6 +1,7 @@
 """`kbpredict train`."""
 
 import re
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,7 @@ def train_command(
         choices[limit] = choices[limit] or None
     recipe = Recipe(**choices)
     weights = {**dict.fromkeys(files, 1.0), **dict(weighted)}
-    if not weights and not recipe.languages and not click.get_text_stream("stdin").isatty():
+    if not weights and not recipe.languages and not sys.stdin.isatty():
         weights = {Path("-"): 1.0}
     for path in weights.keys() - {Path("-")}:
         path.stat()  # a mistyped last name should not cost the time of reading the others
@@ -96,6 +97,5 @@ def train_command(
     train(sources, output, recipe, about=about, memory=memory, report=report)
     with Model(output) as model:
         info = model.info()
-    report(
-        f"wrote {output}: {int(info['words']):,} words, {int(info['n-grams']):,} n-grams, {info['size']}"
-    )
+    words, ngrams = int(info["words"]), int(info["n-grams"])
+    report(f"wrote {output}: {words:,} words, {ngrams:,} n-grams, {info['size']}")

@@ -1,6 +1,7 @@
 """A model file, opened in place and read-only."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -40,7 +41,7 @@ def bind(context: Sequence[str], **others: object) -> dict[str, object]:
 
 
 def probability(cost: int) -> float:
-    return 10.0 ** (-cost / COST_SCALE)
+    return math.pow(10, -cost / COST_SCALE)
 
 
 class Model:
@@ -80,7 +81,7 @@ class Model:
         self, sql: str, parameters: Mapping[str, object] | Sequence[object] = ()
     ) -> list[Any]:
         try:
-            return self._connection.execute(sql, parameters).fetchall()  # type: ignore[arg-type]
+            return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:

@@ -1,4 +1,4 @@
-"""The profile's file: a connection that reads and never waits, one that writes, and their faults."""
+"""The profile's file: a connection that reads and never waits, one that writes, and faults."""
 
 import os
 import sqlite3

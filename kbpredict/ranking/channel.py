@@ -1,7 +1,8 @@
 """The noisy channel: how unlikely it is that someone who meant one word typed another."""
 
 from math import inf
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from kbpredict.ranking.keyboards import neighbours
 from kbpredict.ranking.weights import SLIPS, Slips
@@ -51,7 +52,7 @@ class Channel:
             return min(finished, self._dropped(word, len(word) - 1) + slips.second_error)
         if not edits:
             return inf
-        same = len(commonprefix((rest, meant)))
+        same = Prefix.similarity(rest, meant)
         i, j = i + same, j + same
         best = inf
         for used, covered in self._shapes(typed, word, i, j):

@@ -1,6 +1,7 @@
 """Which keys touch."""
 
 from functools import cache
+from itertools import pairwise
 
 # Rows from the top. Each lies about half a key to the right of the one above it.
 LAYOUTS = {
@@ -22,7 +23,7 @@ def neighbours(layout: str) -> frozenset[str]:
     pairs: list[tuple[str, str]] = []
     for rows in (LAYOUTS[layout], *_OTHER_SCRIPTS):
         for row in rows:
-            pairs += zip(row, row[1:], strict=False)
-        for above, row in zip(rows, rows[1:], strict=False):
+            pairs += pairwise(row)
+        for above, row in pairwise(rows):
             pairs += [*zip(above, row, strict=False), *zip(above[1:], row, strict=False)]
     return frozenset(a + b for pair in pairs for a, b in (pair, pair[::-1]))

@@ -47,6 +47,10 @@ def runs(rows: Ids) -> tuple[Integers, Integers]:
     return np.flatnonzero(first), np.cumsum(first) - 1
 
 
+def sum_by(index: Integers, values: Floats, groups: int) -> Floats:
+    return np.asarray(np.bincount(index, values, groups), np.float64)
+
+
 def locate(rows: Ids, among: Ids) -> Integers:
     """The index of each row in `among`, which is sorted and holds them all."""
     keys = row_keys(np.concatenate([rows, among]))

@@ -13,7 +13,7 @@ import numpy as np
 
 from kbpredict.errors import InputError
 from kbpredict.progress import progress
-from kbpredict.training.arrays import Floats, Ids, Integers, Records, group, runs
+from kbpredict.training.arrays import Floats, Ids, Integers, Records, group, runs, sum_by
 from kbpredict.training.encoding import Corpus
 from kbpredict.training.sharding import Piece, deal
 from kbpredict.training.table import shortened
@@ -59,7 +59,7 @@ class _Tally(NamedTuple):
 
     def merged(self) -> "_Tally":
         grams, index = group(self.grams)
-        return _Tally(grams, *(np.bincount(index, column, len(grams)) for column in self[1:]))
+        return _Tally(grams, *(sum_by(index, column, len(grams)) for column in self[1:]))
 
     def lower(self, continuation: bool) -> "_Tally":
         """The next order down. With `continuation`, it counts the distinct words before each."""

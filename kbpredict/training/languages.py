@@ -1,6 +1,6 @@
 """Word frequencies from the wordfreq package: a starter model, or a prior under a corpus."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from kbpredict.errors import InputError, MissingExtraError
@@ -16,10 +16,9 @@ CREDIT = (
 
 def word_frequencies(languages: Sequence[str]) -> dict[str, float]:
     """Each word's share of text, the commonest first. The languages count equally."""
-    shares: dict[str, float] = Counter()
+    shares: dict[str, float] = defaultdict(float)
     for language in languages:
         for word, frequency in _word_list(language):
-            # wordfreq drops the apostrophe of an elision such as l'.
             shares[fold(word)] += frequency / len(languages)
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 

@@ -43,7 +43,7 @@ def katz(counts: Counts, lower: Floats) -> Floats:
     full = (np.bincount(context, kept, len(starts)) > 1 - 1e-6)[context]
     kept[full] /= 1 + (records["share"] / records["count"].clip(1))[full]
     if records["gram"].shape[1] == 1:  # nothing lies below single words: all share what is left
-        return kept + (1 - kept.sum()) * lower
+        kept += (1 - kept.sum()) * lower
     return kept
 
 

@@ -1,4 +1,4 @@
-"""The one shape that every smoother and the ARPA reader yield, and that pruning and writing take."""
+"""The one shape that every smoother and the ARPA reader yield, to be pruned and written."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kbpredict.training.arrays import Floats, Ids, Integers, Mask, locate, runs
+from kbpredict.training.arrays import Floats, Ids, Integers, Mask, locate, runs, sum_by
 
 LEAST = 1e-12  # stands in for a probability of zero, whose cost would be infinite
 
@@ -37,7 +37,7 @@ class Level:
 
     def sum_by_context(self, values: Floats) -> Floats:
         starts, context = self.contexts
-        return np.bincount(context, values, len(starts)).astype(np.float64)
+        return sum_by(context, values, len(starts))
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def _write_ngrams(table: Table, connection: sqlite3.Connection) -> list[Integers
 
 
 def _costs(probability: Floats, scale: int = COST_SCALE) -> Integers:
-    return np.rint(-scale * np.log10(probability)).astype(np.int64)
+    return np.asarray(np.rint(-scale * np.log10(probability)), np.int64)
 
 
 def _insert(connection: sqlite3.Connection, table: str, *columns: NDArray[Any]) -> None:
