@@ -1,0 +1,273 @@
+"""The chat: a transcript above a PredictiveInput, in front of a transport."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
+from functools import partial
+from pathlib import Path
+
+from textual import on
+from textual.app import ComposeResult
+from textual.content import Content
+
+from kbpredict.editing import Draft
+from kbpredict.errors import KbpredictError
+from kbpredict.integrations import transport as events
+from kbpredict.integrations.transport import Transport
+from kbpredict.predictor import Predictor
+from kbpredict.settings import Settings
+from kbpredict.suggestion import Suggestion
+from kbpredict.text.secrets import is_login
+from kbpredict.tui.bars import Bar
+from kbpredict.tui.base import DiscreetApp
+from kbpredict.tui.commands import COMMANDS, run_command
+from kbpredict.tui.conversations import Conversations
+from kbpredict.tui.display import key_label, printable
+from kbpredict.tui.help import help_text, welcome_text
+from kbpredict.tui.notebook import Notebook
+from kbpredict.tui.transcript import Entry, Kind, Transcript
+from kbpredict.tui.widget import PredictiveInput
+
+_MASK = "••••••••"
+_WINDOW_COMMANDS = {"/help": "help", "/lab": "lab", "/quit": "quit"}  # and their actions
+_BINDINGS = {
+    "scroll_up": "scroll_pages(1)",
+    "scroll_down": "scroll_pages(-1)",
+    "next_conversation": "switch(1)",
+    "previous_conversation": "switch(-1)",
+    "lab": "lab",
+    "quit": "quit",
+}
+
+
+class ChatInput(PredictiveInput):
+    """Also completes the names of commands."""
+
+    commands: Sequence[str] = ()
+
+    def suggest(self, draft: Draft) -> list[Suggestion]:
+        names = [name for name in self.commands if draft.text and name.startswith(draft.text)]
+        offered = [Suggestion(name, 0, len(draft.text), "completion") for name in names[: self.k]]
+        return offered or super().suggest(draft)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "block" or not any(s.text in self.commands for s in self.suggestions)
+
+
+class ChatApp(DiscreetApp[None]):
+    """With no transport, a place to type alone. A guest has no command that reaches a file."""
+
+    TITLE = "kbpredict"
+    CSS = "#tabs { background: $foreground 7%; padding: 0 1 0 0; }"
+
+    def __init__(
+        self,
+        predictor: Predictor,
+        settings: Settings,
+        transport: Transport | None = None,
+        *,
+        models: Sequence[Path] = (),
+        guest: bool = False,
+    ) -> None:
+        super().__init__(settings)
+        self.predictor = predictor
+        self.transport = transport or Notebook()
+        self.conversations = Conversations(self.transport.conversation)
+        self.transcript = Transcript()
+        self.input = ChatInput(
+            predictor,
+            k=settings.suggestions,
+            keys=settings.keys,
+            auto_learn=False,
+            placeholder="Type a message",
+        )
+        self._models = models
+        self._commands = {
+            name: command
+            for name, command in COMMANDS.items()
+            if not (guest and command.uses_files)
+        }
+        self.input.commands = [*_WINDOW_COMMANDS, *self._commands]
+        self._tabs, self._status = Bar("tabs"), Bar("status")
+        self._state = ""
+        self._outbox: asyncio.Queue[tuple[str, PredictiveInput.Submitted]] = asyncio.Queue()
+        self.bind("ctrl+c", "interrupt")
+        for name, action in _BINDINGS.items():
+            self.bind(self.input.keys[name], action)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self.transcript, self.input, self._status)
+
+    def on_mount(self) -> None:
+        self._open(self.conversations.current)
+        self._note(welcome_text(self.input.keys))
+        self.set_interval(1, self._show_status)  # another instance may pause or hide
+        self._show_status()
+        self.run_worker(self._listen())
+        self.run_worker(self._work_through_outbox())
+
+    # What I type.
+
+    def on_predictive_input_submitted(self, event: PredictiveInput.Submitted) -> None:
+        self.transcript.show(self.transcript.entries)
+        self._outbox.put_nowait((self.conversations.current, event))
+
+    def on_predictive_input_problem(self, event: PredictiveInput.Problem) -> None:
+        self._note(event.reason, "error")
+
+    async def _work_through_outbox(self) -> None:
+        """One line at a time, so that /pause or /forget takes effect exactly where it was typed."""
+        while True:
+            conversation, line = await self._outbox.get()
+            name, _, argument = line.value.strip().partition(" ")
+            name = "" if line.secret else name.lower()
+            if name in _WINDOW_COMMANDS:
+                self.call_later(self.run_action, _WINDOW_COMMANDS[name])
+            elif name in self._commands:
+                await self._obey(name, argument.strip())
+            else:
+                await self._send(conversation, line)
+            self._show_status()
+            self._outbox.task_done()
+
+    async def _obey(self, name: str, argument: str) -> None:
+        work = partial(run_command, self.predictor, name, argument)
+        try:
+            self._note(await self.input.profile_thread.run(work))
+        except KbpredictError as error:
+            self._note(str(error), "error")
+        self.input.refresh_suggestions()
+
+    async def _send(self, conversation: str, line: PredictiveInput.Submitted) -> None:
+        try:
+            await self.transport.send(conversation, line.value)
+        except KbpredictError as error:
+            shown = line.value if line.typed or not line.value else _MASK
+            self._add(conversation, Entry(shown, self.transport.nick, "unsent", mine=True))
+            self._explain_unsent(conversation, str(error))
+        else:
+            self.input.learn(line.typed, conversation)
+
+    # What the other side does.
+
+    async def _listen(self) -> None:
+        async with aclosing(self.transport.events()) as stream:
+            async for event in stream:
+                self._receive(event)
+                self._show_tabs()
+                await asyncio.sleep(0)  # keys go on being handled during a flood
+
+    def _receive(self, event: events.Event) -> None:
+        match event:
+            case events.Message():
+                self._hear(event)
+            case events.Notice(conversation, text):
+                self._add(conversation or self.conversations.current, Entry(text, kind="note"))
+            case events.Undelivered(conversation, text, reason):
+                self._mark_unsent(conversation, text, reason)
+            case events.Status(state, detail):
+                self._state = state
+                self._note(
+                    f"{state.capitalize()}: {detail}", "error" if state == "closed" else "note"
+                )
+            case events.Members(conversation, names):
+                for name in set(names) - self.conversations[conversation].members:
+                    self.predictor.observe("", name, conversation)
+                self.conversations[conversation].members = frozenset(names)
+            case events.Opened(conversation):
+                self._open(conversation)
+            case events.Left(conversation):
+                self._close(conversation)
+            case events.Prompt(text, secret):
+                self.input.editor.border_title = Content(printable(text))
+                self.input.secret = secret
+
+    def _hear(self, message: events.Message) -> None:
+        conversation, speaker, text, action, mine = message
+        if mine:
+            text = _discreet(text, conversation)
+        else:
+            self.predictor.observe(text, speaker, conversation)
+        self._add(conversation, Entry(text, speaker, "action" if action else "said", mine))
+
+    def _mark_unsent(self, conversation: str, text: str, reason: str) -> None:
+        shown = _discreet(text, conversation)
+        for entry in reversed(self.conversations[conversation].entries):
+            if entry.mine and entry.kind != "unsent" and entry.text == shown:
+                entry.mark_unsent()
+                break
+        self._explain_unsent(conversation, reason)
+
+    def _explain_unsent(self, conversation: str, reason: str) -> None:
+        self._add(conversation, Entry(f"Not sent: {reason}", kind="error"))
+
+    # The window.
+
+    def action_switch(self, step: int) -> None:
+        self._open(self.conversations.neighbour(step))
+
+    def action_scroll_pages(self, pages: int) -> None:
+        self.transcript.scroll_back(pages * max(self.transcript.size.height - 2, 1))
+
+    def action_help(self) -> None:
+        self._note(help_text(self.input.keys, self._commands, self.transcript.size.width))
+
+    def action_lab(self) -> None:
+        from kbpredict.tui.lab import Lab  # its widgets would slow every launch
+
+        self.push_screen(Lab(self.predictor, self.settings, self._models, self.input.conversation))
+
+    async def action_interrupt(self) -> None:
+        """Ctrl+C clears the input, and quits if it is clear already."""
+        if self.input.value:
+            self.input.editor.clear()
+        else:
+            await self.action_quit()
+
+    async def action_quit(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._outbox.join(), timeout=2)
+        self.exit()
+
+    def _open(self, name: str) -> None:
+        self.conversations.current = name
+        self.conversations[name].unread = 0
+        self.input.conversation = name or None
+        self.transcript.show(self.conversations[name].entries)
+        self._show_tabs()
+
+    def _close(self, name: str) -> None:
+        if name == self.conversations.current:
+            self.action_switch(-1)
+        if name != self.conversations.current:  # the last one stays, to have somewhere to type
+            self.conversations.pop(name, None)
+
+    def _note(self, text: str, kind: Kind = "note") -> None:
+        self._add(self.conversations.current, Entry(text, kind=kind))
+
+    def _add(self, name: str, entry: Entry) -> None:
+        if name == self.conversations.current:
+            self.transcript.add(entry)
+        else:
+            self.conversations[name].entries.append(entry)
+            self.conversations[name].unread += entry.kind != "note"
+
+    def _show_tabs(self) -> None:
+        about = [self._state, self.transport.nick] if self._state else []
+        self._tabs.show(self.conversations.tabs(self.size.width - 1), about)
+
+    @on(PredictiveInput.Accepted)
+    def _show_status(self) -> None:
+        saved = max(self.input.keys_saved, 0)
+        share = saved / max(saved + self.input.keys_pressed, 1)
+        switches = {"learning off": self.predictor.paused, "words hidden": self.predictor.hidden}
+        parts = [Content.styled(name, "bold $text-warning") for name, on in switches.items() if on]
+        parts.append(Content(f"{saved:,} key{'s' * (saved != 1)} saved ({share:.0%})"))
+        keys = self.input.keys
+        hints = ["/help", f"{key_label(keys['quit'])} quit", f"{key_label(keys['lab'])} lab"]
+        self._status.show(Content(" · ").join(parts), hints)
+
+
+def _discreet(text: str, conversation: str) -> str:
+    """A message of mine as the transcript may show it."""
+    return _MASK if is_login(text, conversation) else text

@@ -1,0 +1,304 @@
+"""PredictiveInput: a message box with suggestions and ghost text, for any Textual app."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
+
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.message import Message
+from textual.reactive import var
+from textual.widget import Widget
+
+from kbpredict import editing
+from kbpredict.editing import Draft
+from kbpredict.errors import KbpredictError
+from kbpredict.predictor import Predictor
+from kbpredict.settings import CHAT_KEYS, DEFAULT_KEYS, INPUT_KEYS
+from kbpredict.suggestion import Suggestion
+from kbpredict.text.secrets import is_login
+from kbpredict.tui.background import ProfileThread, Removal
+from kbpredict.tui.chips import SuggestionBar
+from kbpredict.tui.display import key_label, printable
+from kbpredict.tui.editor import Editor
+from kbpredict.tui.history import History
+
+
+class PredictiveInput(Widget):
+    """A multi-line input above a bar of suggestions."""
+
+    DEFAULT_CSS = """
+    PredictiveInput {
+        height: auto;
+        & > Editor {
+            height: auto;
+            max-height: 8;
+            background: transparent;
+            border: round $border-blurred;
+            border-title-color: $foreground;
+            border-subtitle-color: $text-accent;
+            scrollbar-size-vertical: 0;
+            &:focus { border: round $primary; }
+            & .text-area--suggestion { color: $foreground 45%; }
+        }
+        &.-secret > Editor { border: round $warning; }
+    }
+    """
+
+    k: var[int] = var(3, init=False)
+    conversation: var[str | None] = var(None, init=False)
+    secret: var[bool] = var(False, init=False, toggle_class="-secret")
+
+    @dataclass
+    class Submitted(Message):
+        """Enter was pressed, and the input is empty again."""
+
+        input: "PredictiveInput"
+        value: str = field(repr=False)
+        typed: str = field(repr=False)  # the value without folded pastes; empty if it is a login
+        secret: bool  # whether the input was masked
+
+        @property
+        def control(self) -> "PredictiveInput":
+            return self.input
+
+    @dataclass
+    class Accepted(Message):
+        """A suggestion or some ghost text was taken."""
+
+        input: "PredictiveInput"
+
+        @property
+        def control(self) -> "PredictiveInput":
+            return self.input
+
+    @dataclass
+    class Problem(Message):
+        """The profile cannot be used, but typing goes on. Posted once for each reason."""
+
+        reason: str
+
+    def __init__(
+        self,
+        predictor: Predictor,
+        *,
+        k: int = 3,
+        keys: Mapping[str, str] | None = None,
+        auto_learn: bool = True,
+        placeholder: str = "",
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self.predictor = predictor
+        self.auto_learn = auto_learn
+        self.profile_thread = ProfileThread()
+        self.keys = {**DEFAULT_KEYS, **(keys or {})}
+        chat_keys = ",".join(self.keys[action] for action in CHAT_KEYS).split(",")
+        self.editor = Editor(self._intercept, self._follow_draft, chat_keys, placeholder)
+        self.suggestions: list[Suggestion] = []
+        self.highlighted = 0
+        self.ghost = ""
+        self._keys_gained = 0
+        self.keys_pressed = 0
+        self._actions = {"backspace": "undo_correction"} | {
+            key: re.sub(r"_(\d)$", r"(\1)", action)  # accept_2 runs action_accept(2)
+            for action in INPUT_KEYS
+            for key in self.keys[action].split(",")
+        }
+        self._bar = SuggestionBar(self.action_accept)
+        self._history = History()
+        self._suggested_for = Draft()
+        self._removals: list[Removal] = []  # since the last edit
+        self._problems: set[str] = set()
+        self.set_reactive(PredictiveInput.k, k)
+
+    def compose(self) -> ComposeResult:
+        yield self.editor
+        yield self._bar
+
+    def on_mount(self) -> None:
+        self.refresh_suggestions()
+
+    async def on_unmount(self) -> None:
+        await self.profile_thread.finish()  # what was sent is learned before we go
+
+    def focus(self, scroll_visible: bool = True) -> Self:
+        self.editor.focus(scroll_visible)
+        return self
+
+    @property
+    def value(self) -> str:
+        """The whole text. Setting it puts the cursor at the end."""
+        return self.editor.unfold(self.editor.text)
+
+    @value.setter
+    def value(self, text: str) -> None:
+        self.editor.load(text)
+        self._follow_draft()
+
+    @property
+    def keys_saved(self) -> int:
+        """How many more keys it would have taken to type without suggestions."""
+        return self._keys_gained - self.editor.spaces_removed
+
+    def suggest(self, draft: Draft) -> list[Suggestion]:
+        """What to offer for a draft. Override this to add suggestions of your own."""
+        return self.predictor.suggest(draft.text, draft.cursor, self.k, self.conversation)
+
+    def refresh_suggestions(self) -> None:
+        """Ask again, as after the predictor has learned or observed something."""
+        draft = self.editor.draft
+        if draft != self._suggested_for:
+            self._suggested_for, self._removals, self.highlighted = draft, [], 0
+            self._say("")
+        offered = [] if self.secret else self.suggest(draft)
+        removed = {removal.text for removal in self._removals}  # the profile may not know yet
+        self.suggestions = [each for each in offered if each.text not in removed]
+        self._highlight(self.highlighted)
+        self._report(self.predictor.problem)
+
+    def learn(self, text: str, conversation: str | None = None) -> None:
+        """Learn a message in the background."""
+        self._change_in_background(partial(self.predictor.learn, text, conversation))
+
+    def action_accept(self, number: int | None = None) -> None:
+        """Take the suggestion with this number, or else the highlighted one."""
+        slot = number - 1 if number else self.highlighted
+        if slot < len(self.suggestions):
+            self._take(editing.accept(self.predictor, self.editor.draft, self.suggestions[slot]))
+
+    def action_highlight_next(self) -> None:
+        if self.suggestions:
+            self._keys_gained -= 1
+            self._highlight((self.highlighted + 1) % len(self.suggestions))
+
+    def action_accept_phrase(self, one_word: bool = False) -> None:
+        if not self.ghost or not self.editor.selection.is_empty:
+            raise SkipAction
+        self._take(editing.accept_ghost(self.editor.draft, self.ghost, one_word=one_word))
+
+    def action_accept_word(self) -> None:
+        self.action_accept_phrase(one_word=True)
+
+    def action_undo_correction(self) -> None:
+        restored = editing.undo_correction(self.predictor, self.editor.draft)
+        if restored is None:
+            raise SkipAction
+        self._keys_gained -= len(self.editor.text) - len(restored.text) + 1
+        self.editor.draft = restored
+
+    def action_block(self) -> None:
+        if not self.suggestions:
+            return
+        removal = Removal.of(self.suggestions[self.highlighted], self.editor.draft, self.predictor)
+        self._removals.append(removal)
+        self._change_in_background(removal.do)
+        self.refresh_suggestions()
+        self._say(f"{key_label(self.keys['undo'])} brings back “{removal.text}”")
+
+    def action_undo(self) -> None:
+        if self._removals:
+            self._change_in_background(self._removals.pop().undo)
+            self._say("")
+        else:
+            self.editor.undo()
+
+    def action_newline(self) -> None:
+        self.editor.type("\n")
+
+    def action_send(self) -> None:
+        shown = self.editor.text
+        if self.editor.draft.soft_space == len(shown) - 1:
+            shown = shown.removesuffix(" ")
+            self._keys_gained -= 1
+        value = self.editor.unfold(shown)
+        private = self.secret or is_login(value, self.conversation)
+        typed = "" if private else self.editor.without_folds(shown)
+        self._history.add("" if private else value)
+        self.value = ""
+        if self.auto_learn:
+            self.learn(typed, self.conversation)
+        self.post_message(self.Submitted(self, value, typed, self.secret))
+
+    def action_recall_older(self) -> None:
+        self._recall(+1, self.editor.navigator.is_first_wrapped_line(self.editor.cursor_location))
+
+    def action_recall_newer(self) -> None:
+        self._recall(-1, self.editor.navigator.is_last_wrapped_line(self.editor.cursor_location))
+
+    def action_copy_last(self) -> None:
+        if self._history.last:
+            self.app.copy_to_clipboard(self._history.last)
+            self._say("Copied your last message")
+
+    def watch_k(self) -> None:
+        self.refresh_suggestions()
+
+    def watch_conversation(self) -> None:
+        self.refresh_suggestions()
+
+    def watch_secret(self, secret: bool) -> None:
+        self.editor.masked = secret
+        self.value = self.value if secret else ""  # half a password is never unmasked
+
+    def on_text_area_selection_changed(self) -> None:
+        self._follow_draft()  # the mouse moves the cursor too
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._follow_draft)
+
+    async def _intercept(self, key: str) -> bool:
+        self.keys_pressed += 1
+        return key in self._actions and await self.app.run_action(self._actions[key], self)
+
+    def _follow_draft(self) -> None:
+        if self.editor.draft != self._suggested_for:
+            self.refresh_suggestions()
+        self.editor.show_ghost(self.ghost)
+
+    def _highlight(self, slot: int) -> None:
+        draft = self.editor.draft
+        self.highlighted = slot = min(slot, max(len(self.suggestions) - 1, 0))
+        self.ghost = ""
+        if draft.text and not self.secret:
+            highlighted = self.suggestions[slot] if self.suggestions else None
+            self.ghost = editing.ghost_text(self.predictor, draft, highlighted, self.conversation)
+        self.editor.show_ghost(self.ghost)
+        keys = [self.keys.get(f"accept_{number + 1}", "") for number in range(self.k)]
+        keys[slot] = self.keys["accept"]
+        self._bar.show([key_label(each) for each in keys], self.suggestions, draft.text, slot)
+
+    def _take(self, draft: Draft) -> None:
+        self._keys_gained += len(draft.text) - len(self.editor.text) - 1
+        self.editor.draft = draft
+        self._follow_draft()
+        self.post_message(self.Accepted(self))
+
+    def _recall(self, back: int, at_edge: bool) -> None:
+        text = self._history.step(back, self.value) if at_edge and not self.secret else None
+        if text is None:
+            raise SkipAction
+        self.value = text
+
+    def _say(self, text: str) -> None:
+        if text or self.editor.border_subtitle:  # setting it redraws the whole border
+            self.editor.border_subtitle = Content(printable(text))
+
+    def _change_in_background(self, change: Callable[[], object]) -> None:
+        self.run_worker(self._finish(self.profile_thread.run(change)))
+
+    async def _finish(self, change: Awaitable[object]) -> None:
+        try:
+            await change
+        except KbpredictError as error:
+            self._report(str(error))
+        self.refresh_suggestions()
+
+    def _report(self, problem: str | None) -> None:
+        if problem and problem not in self._problems:
+            self._problems.add(problem)
+            self.post_message(self.Problem(problem))
