@@ -103,6 +103,8 @@ def _batches(blocks: Iterable[str], name: str) -> Iterator[list[_Event]]:
             yield batch
             batch.clear()
         parser.close()
+    except UnicodeDecodeError:
+        raise InputError(f"{name} has half of a \\u escape pair; remove it") from None
     except (ijson.JSONError, ValueError, ArithmeticError):  # their messages quote the text
         raise InputError(f"{name} is not valid JSON, or is cut short; export it again") from None
     yield batch

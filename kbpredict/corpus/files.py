@@ -6,7 +6,6 @@ import io
 import lzma
 import os
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -61,7 +60,7 @@ class _Meter:
 class _MeteredFile(io.FileIO):
     def __init__(self, path: Path, meter: _Meter) -> None:
         stdin = str(path) == "-"
-        super().__init__(sys.stdin.fileno() if stdin else path, closefd=not stdin)
+        super().__init__(0 if stdin else path, closefd=not stdin)
         self._meter = meter
 
     def readinto(self, buffer: "WriteableBuffer", /) -> int:
@@ -89,9 +88,12 @@ class File:
             if magic.startswith(b"PK\3\4"):
                 raise NoTextError(f"{self.name} is a zip, which cannot be read here; unzip it")
             unpack = next((u for sign, u in _UNPACKERS.items() if re.match(sign, magic)), None)
-            for block in iter(partial((unpack(stream) if unpack else stream).read, BLOCK), b""):
+            read = (unpack(stream) if unpack else stream).read
+            while block := read(BLOCK):
                 self._meter.unpacked(len(block), self.name)
                 yield block
+                if len(block) < BLOCK:  # to read on would make a terminal wait for a second Ctrl+D
+                    return
 
 
 def read_lines(path: Path | str) -> Iterator[str]:

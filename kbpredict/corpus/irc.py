@@ -8,27 +8,27 @@ from kbpredict.corpus.messages import Message
 
 _COLOURS = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x1b\[[\d;]*m|[\x02\x0f\x11\x16\x1d-\x1f]")
 _TIME = r"(?:[\w./-]{1,11}[ T]){0,4}\d\d?:\d\d[\d:.+-]{0,16}Z?(?: ?[AaPp][Mm])?"
-_MODE = r"[ ~&@%+!]*+"
+_MODE = r"[\xa0 ~&@%+!]*+"
 _NICK = r"[\w\[\]\\`^{|}][^\s<>]*+"
-_SAID = rf"(?:<{_MODE}(?P<nick>{_NICK}) *>| ?\* {_MODE}(?P<actor>{_NICK})) (?P<text>.*)"
-_EVENT = r"<| ?\*|-\S|\[\w"
+_SAID = rf"(?:<{_MODE}(?P<nick>{_NICK}) *>|\s?\*\s{_MODE}(?P<actor>{_NICK}))\s(?P<text>.*)"
+_EVENT = r"<|\s?\*|-\S|\[\w"
 
 # Each format's lines: any at all, and those that someone typed.
 _FORMATS = {
     "weechat": (
         re.compile(rf"\[?{_TIME}\]?\t[^\t]*+\t"),
         re.compile(
-            rf"(?P<stamp>[^\t]*+)\t(?: *\*\t{_MODE}(?P<actor>{_NICK}) "
+            rf"(?P<stamp>[^\t]*+)\t(?: *\*\t{_MODE}(?P<actor>{_NICK})\s"
             rf"|<?{_MODE}(?P<nick>{_NICK}(?: [^\s<>]++)*+)>?\t)(?P<text>.*)"
         ),
     ),
     "znc": (
-        re.compile(rf"\[{_TIME}\] (?:{_EVENT})"),
-        re.compile(rf"\[(?P<stamp>{_TIME})\] {_SAID}"),
+        re.compile(rf"\[{_TIME}\]\s(?:{_EVENT})"),
+        re.compile(rf"\[(?P<stamp>{_TIME})\]\s{_SAID}"),
     ),
     "irssi": (
-        re.compile(rf"{_TIME} (?:{_EVENT})|--- (?:Log|Day) "),
-        re.compile(rf"(?P<stamp>{_TIME}) {_SAID}"),
+        re.compile(rf"{_TIME}\s(?:{_EVENT})|--- (?:Log|Day) "),
+        re.compile(rf"(?P<stamp>{_TIME})\s{_SAID}"),
     ),
 }
 

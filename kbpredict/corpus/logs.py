@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path, PurePath
@@ -18,15 +19,18 @@ from kbpredict.errors import InputError
 __all__ = ["Log", "Message", "read_logs", "read_texts"]
 
 _OPENING = 50  # lines by which a format is recognised
-_TABLE_FORMATS = ("csv", "jsonl", "json")
 # Passed over unopened in a folder or a zip. Other media are found to be binary.
-_NOT_CHAT = re.compile(
-    r"(?i)\.(?:css|html?|ics|js|pdf|rtf|svg|vcf|xml|jpe?g|png|gif|webp|heic|tgs|mp[34]|m4a|mov|ogg|opus)"
-)
-# The file by which an export is known. Any other text in its folder is someone's attachment.
-_EXPORT_SIGN = re.compile(
-    r"(?i)(.*)/(?:_chat\.txt|[^/]*whatsapp[^/]*\.txt|(?:result|export|channels|messages/index)\.json)"
-)
+_MEDIA = r"(?i)\.(?:css|html?|ics|js|pdf|rtf|svg|vcf|xml|jpe?g|png|gif|webp|mp[34]|mov|ogg|opus)"
+# An export is known by one of its files. In these folders of it, only the chats are the owner's:
+# other text is an attachment or a manual.
+_EXPORT_FOLDERS = {
+    r"(.*)/_chat\.txt": [""],
+    r"(.*whatsapp[^/]*)/[^/]*whatsapp[^/]*\.txt": [""],
+    r"(.*)/(?:result|export)\.json": ["chats", "files"],
+    r"(.*)/channels\.json": [""],
+    r"(.*)/[^/]+/c?\d+/messages\.(?:json|csv)": [""],
+}
+_EXPORTED_CHAT = r"(?i)_chat\.txt|.*whatsapp.*\.txt|[\d-]{10}\.json|messages\.(?:json|csv)"
 
 
 class _Text(NamedTuple):
@@ -72,19 +76,24 @@ def _read_alone(files: list[File], column: str | None) -> Iterator[Log | _Text]:
 
 def _read_among(files: list[File], column: str | None) -> Iterator[Log | _Text]:
     exports = Exports(files)
-    signs = (_EXPORT_SIGN.fullmatch(file.path.as_posix()) for file in files)
-    export_folders = {PurePath(sign[1]) for sign in signs if sign}
+    for file in _worth_reading(files):
+        with suppress(NoTextError):
+            yield from _read(file, exports, column)
+
+
+def _worth_reading(files: list[File]) -> Iterator[File]:
+    exported = {
+        PurePath(found[1] or "/", folder)
+        for file in files
+        for sign, folders in _EXPORT_FOLDERS.items()
+        if (found := re.fullmatch(sign, file.path.as_posix(), re.IGNORECASE))
+        for folder in folders
+    }
     for file in files:
-        if _NOT_CHAT.fullmatch(file.path.suffix):
-            continue
-        chats_only = not export_folders.isdisjoint(file.path.parents)
-        try:
-            for found in _read(file, exports, column):
-                is_chat = isinstance(found, Log) and found.format not in _TABLE_FORMATS
-                if is_chat or not chats_only:
-                    yield found
-        except NoTextError:
-            continue
+        if re.fullmatch(_EXPORTED_CHAT, file.path.name) or (
+            exported.isdisjoint(file.path.parents) and not re.fullmatch(_MEDIA, file.path.suffix)
+        ):
+            yield file
 
 
 def _read(file: File, exports: Exports, column: str | None) -> Iterator[Log | _Text]:
@@ -120,10 +129,12 @@ def _format(opening: list[str], path: PurePath, column: str | None) -> str:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         return "csv"
+    start = "".join(opening[:4]).lstrip()
     record = tables.json_object(opening[0])
-    if suffix in (".jsonl", ".ndjson") or (record and not record.keys() & {"messages", "chats"}):
+    named_so = suffix in (".jsonl", ".ndjson") and not start.startswith("[")
+    if named_so or (record and not record.keys() & {"messages", "chats"}):
         return "jsonl"
-    if suffix == ".json" or re.match(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:', "".join(opening[:4])):
+    if suffix == ".json" or re.match(r'(?:\[\s*)?\{\s*"[^"]*"\s*:', start):
         return "json"
     if column and path.name == "-":
         return "csv"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 GAP = "…"  # stands where something was taken out, so that the words around it do not meet
 
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_QUOTED = re.compile(r"^(?:>>>\s(?s:.*)|>++(?:[ \t].*|[^\W_]{2}.*|$)\n?)", re.MULTILINE)
+_QUOTED = re.compile(r"^(?:>>>\s(?s:.*)|>++(?:[^\S\n].*|[^\W_]{2}.*|$)\n?)", re.MULTILINE)
 _CODE = re.compile(r"`[^`\n]++`")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -69,7 +69,7 @@ def messages(records: Iterator[Record], name: str, column: str | None) -> Iterat
     text = _text_column(columns, name, column)
     speaker = next(iter(_among(columns, _SPEAKER_COLUMNS)), None)
     return (
-        Message(said, field(record, speaker) or "unknown" if speaker else None)
+        Message(said, field(record, speaker).strip() or "unknown" if speaker else None)
         for record in chain(opening, records)
         if (said := field(record, text).strip())
     )
