@@ -1,0 +1,207 @@
+import itertools
+import os
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from ircd import eventually
+from ircd import ircd as ircd
+
+from kbpredict import Predictor
+from kbpredict.integrations.weechat_install import data_folder
+
+ROOM = "irc.test.#room"
+
+
+class WeeChat:
+    """A running WeeChat with the script installed, in #room with dana, driven through its FIFO."""
+
+    def __init__(self, folder, ircd):
+        self.folder = folder
+        self.dana = ircd.peer("dana")
+        self._marks = itertools.count()
+        setup = [
+            f"/set fifo.file.path {folder}/fifo",
+            "/set logger.file.flush_delay 0",
+            f"/server add test 127.0.0.1/{ircd.port} -nicks=me -autojoin=#room",
+            "/set irc.server.test.ssl off;/set irc.server.test.tls off",  # before 4.0, and since
+            "/set irc.server.test.anti_flood_prio_high 0",
+            "/connect test",
+        ]
+        self.arguments = [
+            "-d",
+            folder,
+            "-P",
+            "buflist,fifo,irc,logger,python",
+            "-r",
+            ";".join(setup),
+        ]
+
+    def wait_until_joined(self):
+        self.dana.expect(":me!")
+        self.receive("welcome")
+
+    def run(self, *commands, buffer=ROOM):
+        (self.folder / "fifo").write_text("".join(f"{buffer} *{line}\n" for line in commands))
+
+    def log(self, buffer="core.weechat"):
+        path = self.folder / "logs" / f"{buffer}.weechatlog"
+        return path.read_text() if path.exists() else ""
+
+    def evaluate(self, expression):
+        mark = f"<{next(self._marks)}>"
+        self.run(f"/eval /print -core {mark}{expression}{mark}")
+        return eventually(lambda: self.log().split(mark)[1:-1])[0]
+
+    def receive(self, text):
+        self.dana.send(f"PRIVMSG #room :{text}")
+        eventually(lambda: text in self.log(ROOM))
+
+    def type(self, text, *actions):
+        self.run("/input delete_line", f"/input insert {text}", *(f"/input {a}" for a in actions))
+
+    def line(self):
+        return self.evaluate("${buffer.input_buffer}")
+
+    def shows(self, text):
+        eventually(lambda: self.line() == text)
+
+    def completes(self, typed, text):
+        """Tries until the helper is up: before that, Tab does nothing."""
+
+        def attempt():
+            mark = f"#{next(self._marks)}"  # held back until Tab has been dealt with
+            self.type(typed, "complete_next", f"insert {mark}")
+            eventually(lambda: self.line().endswith(mark))
+            return self.line() == text + mark
+
+        eventually(attempt)
+
+    def helper(self):
+        """The process id of `kbpredict serve`."""
+        found = subprocess.run(["pgrep", "-P", self.evaluate("${info:pid}")], capture_output=True)
+        (pid,) = map(int, found.stdout.split())
+        return pid
+
+
+@pytest.fixture
+def installed(kbpredict, ircd, tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    kbpredict("weechat", "install", "--dir", tmp_path / "weechat")
+    client = WeeChat(tmp_path / "weechat", ircd)
+    yield client
+    assert "Traceback" not in client.log() and "error in function" not in client.log()
+
+
+@pytest.fixture
+def weechat(installed, program):
+    program("pgrep")
+    command = [program("weechat-headless"), *installed.arguments]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        try:
+            installed.wait_until_joined()
+            installed.completes("see you tomo", "see you tomorrow ")
+            yield installed
+        finally:
+            process.terminate()
+
+
+def learned():
+    with Predictor() as predictor:
+        return {word.text.lower() for word in predictor.words()}
+
+
+def test_quick_keys_keep_their_order(weechat):
+    weechat.type("thank yo", "complete_next", "insert for the hel", "complete_next", "return")
+    assert weechat.dana.hear() == "thank you for the help"
+    weechat.type("🙂 see you tomorow", "complete_next", "delete_previous_char")
+    weechat.shows("🙂 see you tomorow")
+    weechat.run("/kbpredict 1")
+    weechat.shows("🙂 see you tomorrow ")
+
+
+def test_tab_still_completes_commands_and_goes_through_nicks(weechat, ircd):
+    weechat.type("/kbpred", "complete_next")
+    weechat.shows("/kbpredict ")
+    ircd.peer("dave")
+    weechat.receive("dave is here")
+    weechat.type("🙂 ask da", "complete_next")
+    weechat.shows("🙂 ask dana ")
+    weechat.run("/input complete_next")
+    weechat.shows("🙂 ask dave ")
+
+
+def test_it_learns_my_messages_but_no_login_and_only_observes_others(weechat, ircd, home):
+    nickserv = ircd.peer("NickServ", "#services")
+    weechat.receive("is the quuxifier down?")
+    weechat.completes("the quux", "the quuxifier ")
+    weechat.run("/query NickServ", "/msg dana swordfish", " /msg NickServ identify swordfish")
+    weechat.run("identify swordfish", "swordfish", buffer="irc.test.NickServ")
+    assert nickserv.hear() == "identify swordfish"
+    weechat.run("/me mends the zorblat")
+    eventually(lambda: "zorblat" in learned())
+    stored = b"".join(path.read_bytes() for path in home.glob("profile.db*"))
+    assert b"swordfish" not in stored and b"quuxifier" not in stored
+
+
+def test_a_buffer_that_opted_out_stays_out_after_a_reload(weechat):
+    weechat.run("/kbpredict off", "/python reload kbpredict")
+    weechat.type("the zorblat comes tomo", "complete_next", "return")
+    assert weechat.dana.hear() == "the zorblat comes tomo"
+    weechat.run("/kbpredict on", "the flumph is back")
+    weechat.completes("the flum", "the flumph ")
+    assert "zorblat" not in learned()
+    assert weechat.helper()
+
+
+def test_a_room_that_the_settings_call_private_is_not_learned(weechat, home):
+    (home / "config/kbpredict").mkdir(parents=True)
+    (home / "config/kbpredict/settings.toml").write_text('private = ["#Room"]')
+    weechat.run("/python reload kbpredict", "the zorblat is down", "/query dana")
+    weechat.run("the flumph is back", buffer="irc.test.dana")
+    eventually(lambda: "flumph" in learned())
+    assert "zorblat" not in learned()
+
+
+def test_a_stuck_helper_blocks_nothing_and_a_dead_one_is_replaced(weechat):
+    helper = weechat.helper()
+    os.kill(helper, signal.SIGSTOP)
+    try:
+        weechat.dana.send(*[f"PRIVMSG #room :{'more than a pipe holds ' * 18}"] * 200)
+        weechat.receive("that was all")
+        weechat.type("see you tomo", "complete_next", "insert rrow", "return")
+        assert weechat.dana.hear() == "see you tomorrow"
+    finally:
+        os.kill(helper, signal.SIGKILL)
+    eventually(lambda: "the helper stopped" in weechat.log())
+    weechat.completes("thank yo", "thank you ")
+
+
+def test_in_a_terminal_the_bar_shows_and_real_keys_accept(installed, program):
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path has to be short
+
+        def tmux(*words):
+            command = [program("tmux"), "-u", "-f/dev/null", "-S", Path(folder, "tmux"), *words]
+            return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+        tmux("new-session", "-d", "-x100", "-y20", program("weechat"), *installed.arguments)
+        try:
+            installed.wait_until_joined()
+            tmux("send-keys", "see you tomo")
+            eventually(lambda: "Tab tomorrow   M-i " in tmux("capture-pane", "-p"))
+            tmux("send-keys", "Tab", ", café frie", "M-y", ":)", "Enter")
+            assert installed.dana.hear() == "see you tomorrow, café friends :)"
+        finally:
+            tmux("kill-server")
+
+
+def test_the_script_goes_where_weechat_looks(home, monkeypatch):
+    monkeypatch.delenv("WEECHAT_HOME", raising=False)
+    assert data_folder() == home / "data/weechat"
+    (home / ".weechat").mkdir()
+    (home / ".weechat/weechat.conf").touch()
+    assert data_folder() == home / ".weechat"
+    monkeypatch.setenv("WEECHAT_HOME", "/config:~/share:/cache:/run")
+    assert data_folder() == home / "share"
