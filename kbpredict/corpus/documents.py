@@ -91,7 +91,7 @@ def _events(blocks: Iterable[str], name: str) -> Iterator[_Event]:
 
 def _batches(blocks: Iterable[str], name: str) -> Iterator[list[_Event]]:
     batch = ijson.sendable_list()
-    parser = ijson.basic_parse_coro(batch)
+    parser = ijson.basic_parse_coro(batch, use_float=True)  # else a huge integer crashes it
     unfinished = 0  # the parser reads a long string again with each block
     try:
         for block in filter(None, blocks):
@@ -105,6 +105,6 @@ def _batches(blocks: Iterable[str], name: str) -> Iterator[list[_Event]]:
         parser.close()
     except UnicodeDecodeError:
         raise InputError(f"{name} has half of a \\u escape pair; remove it") from None
-    except (ijson.JSONError, ValueError, ArithmeticError):  # their messages quote the text
+    except ijson.JSONError:  # its message quotes the text
         raise InputError(f"{name} is not valid JSON, or is cut short; export it again") from None
     yield batch

@@ -94,6 +94,7 @@ def test_nul_becomes_a_space(save):
         (b"word " * (LONGEST_LINE // 4), "has a line of over"),
         (b'[{"text": "' + b"word " * (LONGEST_LINE // 4), "has a value of over"),
         (rb'[{"text": "\udc00"}]', "half of a"),
+        (b'[{"id": ' + b"9" * 5000 + b"}]", "not valid JSON"),
         (b'{"a":' * 100_000, "nested"),
         (b'{"messages": [{"text": "hi"}, {"te', "cut short"),
     ],
