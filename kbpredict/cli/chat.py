@@ -12,6 +12,8 @@ import click
 
 from kbpredict.cli.options import PATH, model_option, profile_option
 from kbpredict.errors import InputError, MissingExtraError, ProfileError
+from kbpredict.predictor import Predictor
+from kbpredict.settings import load_settings
 
 if TYPE_CHECKING:
     from kbpredict.integrations.transport import Transport
@@ -50,7 +52,6 @@ def chat_command(
     if not guest:
         _require_terminal()
     with _starting_textual():
-        from kbpredict.settings import load_settings
         from kbpredict.tui.chat import ChatApp
 
     settings = load_settings()
@@ -76,7 +77,6 @@ def input_command(question: str, model: Path | None, profile: Path | None) -> No
     """
     _require_terminal()
     with _starting_textual():
-        from kbpredict.settings import load_settings
         from kbpredict.tui.prompt import PromptApp
 
     settings = load_settings()
@@ -110,8 +110,6 @@ def web_command(host: str, port: int, models: tuple[Path, ...]) -> None:
     """
     import shlex
 
-    from kbpredict.settings import load_settings
-
     try:
         from kbpredict.tui.web import serve
     except ModuleNotFoundError as error:
@@ -141,8 +139,6 @@ def _transport(irc: str | None, nick: str | None, command: str | None) -> "Trans
 
 
 def _check_models(models: tuple[Path, ...]) -> None:
-    from kbpredict.predictor import Predictor
-
     for model in models:
         Predictor(model, ":memory:").close()
 
@@ -156,9 +152,11 @@ def _require_terminal() -> None:
 def _starting_textual() -> Iterator[None]:
     """Import Textual sooner, and set it up to answer keys sooner."""
     os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key may wait two frames to be drawn
+    sys.setswitchinterval(0.0005)  # at 5 ms, learning in its thread holds up the next key
     gc.disable()
     yield
     gc.freeze()  # or each full collection, mid-keystroke, walks every imported object
+    gc.set_threshold(20_000)
     gc.enable()
 
 

@@ -10,17 +10,16 @@ from textual import on
 from textual.app import ComposeResult
 from textual.content import Content
 
-from kbpredict.editing import Draft
 from kbpredict.errors import KbpredictError
 from kbpredict.integrations import transport as events
 from kbpredict.integrations.transport import Transport
 from kbpredict.predictor import Predictor
 from kbpredict.settings import Settings
-from kbpredict.suggestion import Suggestion
 from kbpredict.text.secrets import is_login
 from kbpredict.tui.bars import Bar
 from kbpredict.tui.base import DiscreetApp
-from kbpredict.tui.commands import COMMANDS, run_command
+from kbpredict.tui.chat_input import ChatInput
+from kbpredict.tui.commands import COMMANDS, run_command, split_command
 from kbpredict.tui.conversations import Conversations
 from kbpredict.tui.display import key_label, printable
 from kbpredict.tui.help import help_text, welcome_text
@@ -40,25 +39,14 @@ _BINDINGS = {
 }
 
 
-class ChatInput(PredictiveInput):
-    """Also completes the names of commands."""
-
-    commands: Sequence[str] = ()
-
-    def suggest(self, draft: Draft) -> list[Suggestion]:
-        names = [name for name in self.commands if draft.text and name.startswith(draft.text)]
-        offered = [Suggestion(name, 0, len(draft.text), "completion") for name in names[: self.k]]
-        return offered or super().suggest(draft)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "block" or not any(s.text in self.commands for s in self.suggestions)
-
-
 class ChatApp(DiscreetApp[None]):
     """With no transport, a place to type alone. A guest has no command that reaches a file."""
 
     TITLE = "kbpredict"
-    CSS = "#tabs { background: $foreground 7%; padding: 0 1 0 0; }"
+    CSS = """
+    #tabs { background: $foreground 7%; padding: 0 1 0 0; }
+    ChatInput > Editor { min-height: 4; }  /* two rows: growing redraws the whole screen */
+    """
 
     def __init__(
         self,
@@ -87,11 +75,11 @@ class ChatApp(DiscreetApp[None]):
             for name, command in COMMANDS.items()
             if not (guest and command.uses_files)
         }
-        self.input.commands = [*_WINDOW_COMMANDS, *self._commands]
+        self.input.commands = [*_WINDOW_COMMANDS, *self._commands, "/send"]
         self._tabs, self._status = Bar("tabs"), Bar("status")
         self._state = ""
         self._outbox: asyncio.Queue[tuple[str, PredictiveInput.Submitted]] = asyncio.Queue()
-        self.bind("ctrl+c", "interrupt")
+        self.bind("ctrl+c", "quit")
         for name, action in _BINDINGS.items():
             self.bind(self.input.keys[name], action)
 
@@ -119,14 +107,13 @@ class ChatApp(DiscreetApp[None]):
         """One line at a time, so that /pause or /forget takes effect exactly where it was typed."""
         while True:
             conversation, line = await self._outbox.get()
-            name, _, argument = line.value.strip().partition(" ")
-            name = "" if line.secret else name.lower()
+            name, argument = ("", "") if line.secret else split_command(line.value)
             if name in _WINDOW_COMMANDS:
                 self.call_later(self.run_action, _WINDOW_COMMANDS[name])
             elif name in self._commands:
-                await self._obey(name, argument.strip())
+                await self._obey(name, argument)
             else:
-                await self._send(conversation, line)
+                await self._send(conversation, argument if name == "/send" else line.value, line)
             self._show_status()
             self._outbox.task_done()
 
@@ -138,11 +125,13 @@ class ChatApp(DiscreetApp[None]):
             self._note(str(error), "error")
         self.input.refresh_suggestions()
 
-    async def _send(self, conversation: str, line: PredictiveInput.Submitted) -> None:
+    async def _send(self, conversation: str, text: str, line: PredictiveInput.Submitted) -> None:
         try:
-            await self.transport.send(conversation, line.value)
+            await self.transport.send(conversation, text)
         except KbpredictError as error:
-            shown = line.value if line.typed or not line.value else _MASK
+            name, argument = split_command(text)  # a mistyped command may hold a password
+            shown = f"{name} …" if argument else text
+            shown = _MASK if line.secret else _discreet(shown, conversation)
             self._add(conversation, Entry(shown, self.transport.nick, "unsent", mine=True))
             self._explain_unsent(conversation, str(error))
         else:
@@ -216,13 +205,6 @@ class ChatApp(DiscreetApp[None]):
         from kbpredict.tui.lab import Lab  # its widgets would slow every launch
 
         self.push_screen(Lab(self.predictor, self.settings, self._models, self.input.conversation))
-
-    async def action_interrupt(self) -> None:
-        """Ctrl+C clears the input, and quits if it is clear already."""
-        if self.input.value:
-            self.input.editor.clear()
-        else:
-            await self.action_quit()
 
     async def action_quit(self) -> None:
         with suppress(TimeoutError):

@@ -1,5 +1,6 @@
 """The slash commands that manage the profile. Each returns the line to show."""
 
+import re
 from collections.abc import Callable
 from os.path import expanduser
 from pathlib import Path
@@ -18,6 +19,12 @@ class Command(NamedTuple):
     summary: str
     run: Callable[[Predictor, str], str]
     uses_files: bool = False
+
+
+def split_command(line: str) -> tuple[str, str]:
+    """The name of a slash command and the rest of the line; both are empty for a message."""
+    match = re.fullmatch(r"(/\w+)(\s.*)?", line.strip(), re.DOTALL)
+    return (match[1].lower(), (match[2] or "").strip()) if match else ("", "")
 
 
 def run_command(predictor: Predictor, name: str, argument: str) -> str:
@@ -105,6 +112,7 @@ COMMANDS = {
     "/shortcuts": Command("", "list shortcuts", _shortcuts),
     "/export": Command("FILE", "save your profile", _export, uses_files=True),
     "/merge": Command("FILE", "add a saved one", _merge, uses_files=True),
+    "/import": Command("FILE", "the same", _merge, uses_files=True),
     "/reset": Command("[yes]", "erase your profile", _reset),
     "/pause": Command("", "stop learning", _calls(Predictor.pause, "Learning is off.")),
     "/resume": Command("", "learn again", _calls(Predictor.resume, "Learning is on.")),

@@ -20,11 +20,30 @@ _MIN_FOLDED = 100
 _LABEL = re.compile(r"\[paste \d+: [\d,]+ characters\]")
 
 
-class Editor(TextArea, inherit_bindings=False):
+class Editor(TextArea, inherit_bindings=False, inherit_css=False):
     """Handles every key itself, one after another.
 
     Textual runs bindings in the app's queue and typing in the widget's, so in a burst of keys a
     bound Tab, Enter or Backspace overtakes the letters or falls behind them.
+    """
+
+    COMPONENT_CLASSES = TextArea.COMPONENT_CLASSES
+    DEFAULT_CSS = """
+    Editor {
+        height: auto;
+        max-height: 8;
+        padding: 0 1;
+        overflow-y: auto;
+        scrollbar-size-vertical: 0;
+        pointer: text;
+        border: round $border-blurred;
+        border-title-color: $foreground;
+        border-subtitle-color: $text-accent;
+        &:focus { border: round $primary; }
+        & .text-area--cursor { text-style: reverse; }
+        & .text-area--selection { background: $input-selection-background; }
+        & .text-area--suggestion, & .text-area--placeholder { color: $foreground 50%; }
+    }
     """
 
     def __init__(

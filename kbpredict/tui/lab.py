@@ -149,7 +149,8 @@ class Lab(ModalScreen[None]):
                     self._settings.predictor(path, ":memory:")
                 )
             except KbpredictError as error:
-                self.notify(printable(str(error)), severity="warning", markup=False)
+                problem = str(error).replace(str(path), path.name)  # a web visitor may be reading
+                self.notify(printable(problem), severity="warning", markup=False)
         return models
 
     @on(LabInput.Asked)
@@ -175,7 +176,7 @@ def _option(name: str, summary: str) -> Content:
 
 def _summary(predictor: Predictor) -> str:
     info = predictor.model.info()
-    return " · ".join(info[name] for name in ("smoothing", "size", "sources") if name in info)
+    return " · ".join(info[name] for name in ("smoothing", "size") if name in info)
 
 
 def _shares(explanations: list[Explanation]) -> list[list[str]]:

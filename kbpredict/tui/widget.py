@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Self
+from typing import ClassVar, Self
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
@@ -31,22 +31,11 @@ class PredictiveInput(Widget):
     """A multi-line input above a bar of suggestions."""
 
     DEFAULT_CSS = """
-    PredictiveInput {
-        height: auto;
-        & > Editor {
-            height: auto;
-            max-height: 8;
-            background: transparent;
-            border: round $border-blurred;
-            border-title-color: $foreground;
-            border-subtitle-color: $text-accent;
-            scrollbar-size-vertical: 0;
-            &:focus { border: round $primary; }
-            & .text-area--suggestion { color: $foreground 45%; }
-        }
-        &.-secret > Editor { border: round $warning; }
-    }
+    PredictiveInput { height: auto; }
+    PredictiveInput.-secret > Editor { border: round $warning; }
     """
+
+    FIXED_KEYS: ClassVar[Mapping[str, str]] = {"backspace": "undo_correction"}
 
     k: var[int] = var(3, init=False)
     conversation: var[str | None] = var(None, init=False)
@@ -104,7 +93,7 @@ class PredictiveInput(Widget):
         self.ghost = ""
         self._keys_gained = 0
         self.keys_pressed = 0
-        self._actions = {"backspace": "undo_correction"} | {
+        self._actions = dict(self.FIXED_KEYS) | {
             key: re.sub(r"_(\d)$", r"(\1)", action)  # accept_2 runs action_accept(2)
             for action in INPUT_KEYS
             for key in self.keys[action].split(",")
@@ -253,6 +242,7 @@ class PredictiveInput(Widget):
 
     async def _intercept(self, key: str) -> bool:
         self.keys_pressed += 1
+        self._follow_draft()  # so that nothing stale is taken, whoever edited the text
         return key in self._actions and await self.app.run_action(self._actions[key], self)
 
     def _follow_draft(self) -> None:

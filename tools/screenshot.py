@@ -1,0 +1,47 @@
+"""Makes docs/screenshot.svg by typing into the real chat: python tools/screenshot.py [FILE]"""
+
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+from kbpredict import Predictor
+from kbpredict.settings import Settings
+from kbpredict.tui.chat import ChatApp
+
+DEFAULT = Path(__file__).parent.parent / "docs" / "screenshot.svg"
+SIZE = (80, 14)
+SENT = [
+    "The new build is on the staging server.",
+    "Let me know if you have any questions.",
+    "Thanks for the review, I will ship it on Friday.",
+]
+UNFINISHED = "See you tomro"
+
+
+def next_key(app: ChatApp, message: str) -> str:
+    """The next key of a typist who takes a suggestion whenever it is the word they want."""
+    typed = app.input.value
+    for number, suggestion in enumerate(app.input.suggestions, 1):
+        taken = suggestion.apply(typed)[0]
+        if message.startswith(taken) or re.match(rf"{re.escape(taken.rstrip())}[,.]", message):
+            return f"f{number}"
+    return message[len(typed if message.startswith(typed) else typed.rstrip())]
+
+
+async def screenshot() -> str:
+    with Predictor(profile=":memory:") as predictor:
+        app = ChatApp(predictor, Settings())
+        async with app.run_test(size=SIZE) as pilot:
+            for message in SENT:
+                while app.input.value != message:
+                    await pilot.press(next_key(app, message))
+                await pilot.press("enter")
+            await pilot.press(*UNFINISHED)
+            svg = app.export_screenshot(simplify=True)
+    return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # they link to another site
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1]) if len(sys.argv) > 1 else DEFAULT
+    path.write_text(asyncio.run(screenshot()), encoding="utf-8")
