@@ -66,6 +66,7 @@ def _plot_lengths(sources: Sequence[Counter[int]]) -> str:
         axes.stairs(shares, edges, color=colour, fill=True, alpha=0.1)
         axes.stairs(shares, edges, color=colour, linewidth=1.6)
     axes.set_xlim(0, edges[-1])
+    axes.locator_params("x", integer=True)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return _svg(axes)
 

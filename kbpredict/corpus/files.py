@@ -8,7 +8,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -48,13 +48,21 @@ class _Meter:
         self._bar.update(size)
         self._allowance += size * HIGHEST_RATIO
 
-    def unpacked(self, size: int, name: str) -> None:
-        self._allowance -= size
-        if self._allowance < 0:
-            raise InputError(
-                f"{name} unpacks to over {HIGHEST_RATIO} times its size; "
-                "if it really is text, unpack it yourself"
-            )
+    def guard(self, blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+        """The blocks, held back while they look like a bomb, so that no work is spent on one."""
+        held: list[bytes] = []
+        for block in blocks:
+            held.append(block)
+            self._allowance -= len(block)
+            if self._allowance < 0:
+                raise InputError(
+                    f"{name} unpacks to over {HIGHEST_RATIO} times its size; "
+                    "if it really is text, unpack it yourself"
+                )
+            if self._allowance >= ANY_RATIO_UP_TO or len(held) * BLOCK > 2 * ANY_RATIO_UP_TO:
+                yield from held
+                held.clear()
+        yield from held
 
 
 class _MeteredFile(io.FileIO):
@@ -80,7 +88,7 @@ class File:
 
     def blocks(self) -> Iterator[str]:
         """Its text, in pieces that end anywhere."""
-        return decode(self._unpacked(), self.name)
+        return decode(self._meter.guard(self._unpacked(), self.name), self.name)
 
     def _unpacked(self) -> Iterator[bytes]:
         with _explaining(self.name), self._open() as stream:
@@ -90,7 +98,6 @@ class File:
             unpack = next((u for sign, u in _UNPACKERS.items() if re.match(sign, magic)), None)
             read = (unpack(stream) if unpack else stream).read
             while block := read(BLOCK):
-                self._meter.unpacked(len(block), self.name)
                 yield block
                 if len(block) < BLOCK:  # to read on would make a terminal wait for a second Ctrl+D
                     return

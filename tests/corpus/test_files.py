@@ -123,6 +123,18 @@ def test_a_bomb_is_refused_alone_in_a_zip_and_in_pieces(save, tmp_path):
     assert "unpacks to over" in refusal(pieces)
 
 
+def test_little_of_a_bomb_is_passed_on_before_it_is_refused(save):
+    lines, passed = read_lines(save(gzip.compress(b"bomb\n" * 2**20) * 100)), 0
+    with pytest.raises(InputError, match="unpacks to over"):
+        for line in lines:
+            passed += len(line) + 1
+    assert passed < ANY_RATIO_UP_TO / 2
+
+
+def test_a_small_repetitive_file_is_no_bomb(save):
+    assert sum(1 for _ in read_lines(save(gzip.compress(b"see you\n" * 10**6)))) == 10**6
+
+
 def test_a_zip_that_cannot_be_read_says_why(save, tmp_path):
     whole = zipped(tmp_path / "whole.zip", {"a.txt": TEXT}).read_bytes()
     flags = whole.index(b"PK\1\2") + 8
