@@ -55,14 +55,18 @@ class _Meter:
             held.append(block)
             self._allowance -= len(block)
             if self._allowance < 0:
-                raise InputError(
-                    f"{name} unpacks to over {HIGHEST_RATIO} times its size; "
-                    "if it really is text, unpack it yourself"
-                )
+                raise _bomb(name)
             if self._allowance >= ANY_RATIO_UP_TO or len(held) * BLOCK > 2 * ANY_RATIO_UP_TO:
                 yield from held
                 held.clear()
         yield from held
+
+
+def _bomb(name: str) -> InputError:
+    return InputError(
+        f"{name} unpacks to over {HIGHEST_RATIO} times its size; "
+        "if it really is text, unpack it yourself"
+    )
 
 
 class _MeteredFile(io.FileIO):
@@ -162,6 +166,9 @@ def _on_disk(path: Path, meter: _Meter) -> File:
 
 
 def _members(archive: zipfile.ZipFile, path: Path, meter: _Meter) -> list[File]:
+    declared = sum(member.file_size for member in archive.infolist())
+    if declared > ANY_RATIO_UP_TO + HIGHEST_RATIO * path.stat().st_size:
+        raise _bomb(str(path))
     files = []
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         inner = PurePath(member.filename.replace("\\", "/").lstrip("/"))

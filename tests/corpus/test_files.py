@@ -115,7 +115,7 @@ def test_a_tar_archive_is_not_taken_for_text(save, tmp_path):
     assert "is binary" in refusal(tmp_path / "all.tar.gz")
 
 
-def test_a_bomb_is_refused_alone_in_a_zip_and_in_pieces(save, tmp_path):
+def test_a_bomb_is_refused_whole_and_in_pieces(save, tmp_path):
     piece = (b"a" * 1023 + b"\n") * (ANY_RATIO_UP_TO // 1024 // 8)
     packed = gzip.compress(piece)
     pieces = zipped(tmp_path / "pieces.zip", {f"{n}.txt.gz": packed for n in range(16)})
@@ -129,6 +129,12 @@ def test_little_of_a_bomb_is_passed_on_before_it_is_refused(save):
         for line in lines:
             passed += len(line) + 1
     assert passed < ANY_RATIO_UP_TO / 2
+
+
+def test_a_zip_bomb_is_refused_by_the_sizes_it_declares(tmp_path):
+    path = zipped(tmp_path / "a.zip", {"a.txt": TEXT, "b.txt": bytes(2 * ANY_RATIO_UP_TO)})
+    with pytest.raises(InputError, match="unpacks to over"):
+        next(read_texts(path))
 
 
 def test_a_small_repetitive_file_is_no_bomb(save):
