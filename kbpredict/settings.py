@@ -118,7 +118,8 @@ def _parse(table: dict[str, Any], folder: Path) -> Settings:
     _check_keys(table.get("keys", {}))
     if "model" in table:
         table["model"] = folder / os.path.expanduser(table["model"])  # noqa: PTH111 (never raises)
-    return Settings(**table | {"private": tuple(table.get("private", ()))})
+    table["private"] = tuple(table.get("private", ()))
+    return Settings(**table)
 
 
 def _check_keys(rebound: dict[str, Any]) -> None:

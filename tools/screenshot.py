@@ -10,13 +10,13 @@ from kbpredict.settings import Settings
 from kbpredict.tui.chat import ChatApp
 
 DEFAULT = Path(__file__).parent.parent / "docs" / "screenshot.svg"
-SIZE = (80, 14)
+SIZE = (80, 12)
 SENT = [
     "The new build is on the staging server.",
     "Let me know if you have any questions.",
     "Thanks for the review, I will ship it on Friday.",
 ]
-UNFINISHED = "See you tomro"
+UNFINISHED = "I look forw"
 
 
 def next_key(app: ChatApp, message: str) -> str:

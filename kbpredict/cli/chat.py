@@ -56,9 +56,8 @@ def chat_command(
 
     settings = load_settings()
     _check_models(models[1:])
-    with settings.predictor(
-        next(iter(models), None), ":memory:" if guest else profile
-    ) as predictor:
+    model = models[0] if models else None
+    with settings.predictor(model, ":memory:" if guest else profile) as predictor:
         app = ChatApp(predictor, settings, transport, models=models, guest=guest)
         app.run()
     sys.exit(app.return_code)

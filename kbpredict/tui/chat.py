@@ -24,7 +24,7 @@ from kbpredict.tui.conversations import Conversations
 from kbpredict.tui.display import key_label, printable
 from kbpredict.tui.help import help_text, welcome_text
 from kbpredict.tui.notebook import Notebook
-from kbpredict.tui.transcript import Entry, Kind, Transcript
+from kbpredict.tui.transcript import MAX_SHOWN, Entry, Kind, Transcript
 from kbpredict.tui.widget import PredictiveInput
 
 _MASK = "••••••••"
@@ -133,7 +133,7 @@ class ChatApp(DiscreetApp[None]):
             shown = f"{name} …" if argument else text
             shown = _MASK if line.secret else _discreet(shown, conversation)
             self._add(conversation, Entry(shown, self.transport.nick, "unsent", mine=True))
-            self._explain_unsent(conversation, str(error))
+            self._explain_unsent(conversation, str(error), recallable=bool(line.typed))
         else:
             self.input.learn(line.typed, conversation)
 
@@ -156,9 +156,8 @@ class ChatApp(DiscreetApp[None]):
                 self._mark_unsent(conversation, text, reason)
             case events.Status(state, detail):
                 self._state = state
-                self._note(
-                    f"{state.capitalize()}: {detail}", "error" if state == "closed" else "note"
-                )
+                kind: Kind = "error" if state == "closed" else "note"
+                self._note(f"{state.capitalize()}: {detail}", kind)
             case events.Members(conversation, names):
                 for name in set(names) - self.conversations[conversation].members:
                     self.predictor.observe("", name, conversation)
@@ -185,10 +184,11 @@ class ChatApp(DiscreetApp[None]):
             if entry.mine and entry.kind != "unsent" and entry.text == shown:
                 entry.mark_unsent()
                 break
-        self._explain_unsent(conversation, reason)
+        self._explain_unsent(conversation, reason, recallable=shown != _MASK)
 
-    def _explain_unsent(self, conversation: str, reason: str) -> None:
-        self._add(conversation, Entry(f"Not sent: {reason}", kind="error"))
+    def _explain_unsent(self, conversation: str, reason: str, *, recallable: bool) -> None:
+        hint = f" ({key_label(self.input.keys['recall_older'])} recalls it)" if recallable else ""
+        self._add(conversation, Entry(f"Not sent: {reason}{hint}", kind="error"))
 
     # The window.
 
@@ -243,7 +243,7 @@ class ChatApp(DiscreetApp[None]):
         saved = max(self.input.keys_saved, 0)
         share = saved / max(saved + self.input.keys_pressed, 1)
         switches = {"learning off": self.predictor.paused, "words hidden": self.predictor.hidden}
-        parts = [Content.styled(name, "bold $text-warning") for name, on in switches.items() if on]
+        parts = [Content.styled(name, "bold $text-warning") for name in switches if switches[name]]
         parts.append(Content(f"{saved:,} key{'s' * (saved != 1)} saved ({share:.0%})"))
         keys = self.input.keys
         hints = ["/help", f"{key_label(keys['quit'])} quit", f"{key_label(keys['lab'])} lab"]
@@ -252,4 +252,4 @@ class ChatApp(DiscreetApp[None]):
 
 def _discreet(text: str, conversation: str) -> str:
     """A message of mine as the transcript may show it."""
-    return _MASK if is_login(text, conversation) else text
+    return _MASK if is_login(text[:MAX_SHOWN], conversation) else text

@@ -68,7 +68,7 @@ class Lab(ModalScreen[None]):
             text-wrap: nowrap;
             text-overflow: ellipsis;
         }
-        & > OptionList { height: auto; max-height: 7; }
+        & > OptionList { height: auto; max-height: 33%; }
         & > OptionList > .option-list--option-highlighted { background: $primary 25%; }
         & > #why { height: 1fr; }
     }
@@ -77,7 +77,7 @@ class Lab(ModalScreen[None]):
         Binding("escape", "dismiss", "back"),
         Binding("up", "choose(-1)", "model", key_display="↑↓", priority=True),
         Binding("down", "choose(1)", show=False, priority=True),
-        Binding("ctrl+t", "toggle_panel", "why"),
+        Binding("ctrl+r", "toggle_panel", "why"),
         Binding("pageup", "count(1)", "more", priority=True),
         Binding("pagedown", "count(-1)", "fewer", priority=True),
         Binding("ctrl+c", "dismiss", show=False),

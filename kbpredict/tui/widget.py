@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from kbpredict import editing
 from kbpredict.editing import Draft
-from kbpredict.errors import KbpredictError
+from kbpredict.errors import InputError, KbpredictError
 from kbpredict.predictor import Predictor
 from kbpredict.settings import CHAT_KEYS, DEFAULT_KEYS, INPUT_KEYS
 from kbpredict.suggestion import Suggestion
@@ -86,6 +86,8 @@ class PredictiveInput(Widget):
         self.auto_learn = auto_learn
         self.profile_thread = ProfileThread()
         self.keys = {**DEFAULT_KEYS, **(keys or {})}
+        if unknown := self.keys.keys() - DEFAULT_KEYS.keys():
+            raise InputError(f"no action is named {min(unknown)!r}; see settings.DEFAULT_KEYS")
         chat_keys = ",".join(self.keys[action] for action in CHAT_KEYS).split(",")
         self.editor = Editor(self._intercept, self._follow_draft, chat_keys, placeholder)
         self.suggestions: list[Suggestion] = []
@@ -205,7 +207,7 @@ class PredictiveInput(Widget):
             shown = shown.removesuffix(" ")
             self._keys_gained -= 1
         value = self.editor.unfold(shown)
-        private = self.secret or is_login(value, self.conversation)
+        private = self.secret or is_login(shown, self.conversation)
         typed = "" if private else self.editor.without_folds(shown)
         self._history.add("" if private else value)
         self.value = ""

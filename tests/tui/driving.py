@@ -52,7 +52,7 @@ class Tmux:
     def __call__(self, *arguments, input=None):
         done = subprocess.run(
             [*self.command, *arguments],
-            env=os.environ,  # without the COLUMNS that readline exports behind Python's back
+            env=os.environ | {"COLUMNS": "", "LINES": ""},  # pytest's would outrank the pane's
             input=input,
             capture_output=True,
             text=True,

@@ -50,7 +50,7 @@ async def test_the_panel_explains_and_times_and_the_chat_is_left_as_it_was(app, 
         await press(pilot, "see you tomro")
         assert re.search(r"tomorrow .* 100% .* correction", screen(app))
         assert re.search(r"top 3 in \d+\.\d\d ms", screen(app))
-        await press(pilot, "{ctrl+t}")
+        await press(pilot, "{ctrl+r}")
         assert "correction" not in screen(app)
         await press(pilot, "{ctrl+g}{enter}{escape}")
         await sees(pilot, "keys saved")

@@ -1,5 +1,6 @@
 """The real commands, with real bytes for keys, in tmux."""
 
+import runpy
 import shlex
 import subprocess
 import sys
@@ -95,3 +96,9 @@ def test_the_screenshot_is_made_from_the_app_and_links_no_font(tmp_path):
     svg = (tmp_path / "out.svg").read_text()
     assert "saved" in svg
     assert "https://cdnjs" not in svg
+
+
+def test_the_benchmark_still_finds_its_way_around_both_apps():
+    bench = runpy.run_path(TOOLS / "bench" / "tui.py")
+    assert len(bench["key_to_chips"](["hi", "you"], transcript_size=50)) == len("hi" + "you")
+    assert bench["launch_to_suggestions"]() > 0 < bench["launch_bare_app"]()

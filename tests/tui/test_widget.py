@@ -3,11 +3,12 @@ import threading
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import pytest
 from driving import paste, press, screen, sees, until
 from textual.app import App
 from textual.widgets import Input
 
-from kbpredict.errors import ProfileError
+from kbpredict.errors import InputError, ProfileError
 from kbpredict.tui import PredictiveInput, PredictiveSuggester
 
 DOCS = Path(__file__).parents[2] / "docs" / "textual.md"
@@ -123,6 +124,11 @@ async def test_keys_can_be_rebound(predictor):
         assert re.search(r"Ctrl\+E +tomorrow", screen(pilot.app))
         await press(pilot, "{ctrl+e}{f12}")
         assert pilot.app.sent == ["see you tomorrow"]
+
+
+def test_an_action_that_does_not_exist_is_named(predictor):
+    with pytest.raises(InputError, match="'acept'"):
+        PredictiveInput(predictor, keys={"acept": "f9"})
 
 
 async def test_one_key_blocks_the_highlighted_word_and_undo_brings_it_back(predictor):

@@ -64,9 +64,7 @@ def key_to_chips(messages: Iterable[str], transcript_size: int = 0) -> list[floa
 
     Each message is then sent and learned. A program first fills the transcript.
     """
-    filler = (
-        f"seq -f 'message %g from before' {transcript_size}; echo ready; cat >/dev/null"
-    )
+    filler = f"seq -f 'message %g from before' {transcript_size}; echo ready; cat >/dev/null"
     latencies = []
     with _running([*CHAT, "--exec", filler]) as terminal:
         terminal.wait_for("ready")
@@ -101,7 +99,7 @@ def _running(command: Sequence[str]) -> Iterator[Terminal]:
     termios.tcsetwinsize(far, (24, 80))
     with tempfile.TemporaryDirectory() as home:
         private = {"XDG_CONFIG_HOME": home, "KBPREDICT_PROFILE": str(Path(home, "profile.db"))}
-        environment = os.environ | private | {"TERM": "xterm-256color"}
+        environment = os.environ | private | {"TERM": "xterm-256color", "COLUMNS": "", "LINES": ""}
         with subprocess.Popen(command, stdin=far, stdout=far, stderr=far, env=environment) as app:
             os.close(far)
             try:
