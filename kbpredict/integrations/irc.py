@@ -11,7 +11,15 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from kbpredict.errors import InputError
-from kbpredict.integrations.irc_link import PASSWORD_VARIABLE, Address, Link, is_name, reason
+from kbpredict.integrations.irc_link import (
+    CHANNEL_MARKS,
+    PASSWORD_VARIABLE,
+    Address,
+    Link,
+    as_channel,
+    is_name,
+    reason,
+)
 from kbpredict.integrations.irc_rooms import Rooms, is_refusal
 from kbpredict.integrations.irc_text import pieces
 from kbpredict.integrations.transport import (
@@ -40,7 +48,7 @@ _USAGE = "/join #CHANNEL [KEY], /part, /msg NICK [TEXT], /me TEXT, /nick NAME or
 class Outgoing(NamedTuple):
     """A line that the server has yet to acknowledge, and the message in it, if any."""
 
-    words: tuple[str, ...]
+    words: tuple[str, ...] = ("",)
     message: Message | None = None
 
 
@@ -61,11 +69,13 @@ class IrcTransport:
         self._account = self._address.account or nick
         self._rooms = Rooms(nick)
         self._rooms.joined = {self._rooms.name(name): set() for name in self._address.channels}
+        self._keys: dict[str, tuple[str, ...]] = {}  # a channel's key, if it has one
         self.conversation = next(iter(self._rooms.joined), self._address.host)
         self._events: asyncio.Queue[Event | None] = asyncio.Queue()
         self._emit = self._events.put_nowait
         self._answer: asyncio.Future[str] | None = None
         self._outbox: deque[Outgoing] = deque()
+        self._in_flight = Outgoing()
         self._posted = asyncio.Event()
         self._acknowledged = asyncio.Event()
         self._quit = asyncio.Event()
@@ -98,7 +108,7 @@ class IrcTransport:
                 self._say(self._rooms.name(target), "".join(text))
                 self._emit(Opened(self._rooms.name(target)))
             case "join", channel, *_ if all(map(is_name, rest.split()[:2])):
-                self._join(channel if channel[0] in "#&" else f"#{channel}", *rest.split()[1:2])
+                self._join(as_channel(channel), *rest.split()[1:2])
             case "part", *names if len(names) <= 1:
                 self._part(self._rooms.name(names[0]) if names else conversation)
             case "nick", nick if is_name(nick):
@@ -120,15 +130,17 @@ class IrcTransport:
             self._post("PRIVMSG", target, f"\x01ACTION {line}\x01" if action else line, of=message)
             self._emit(message)
 
-    def _join(self, channel: str, key: str = "") -> None:
+    def _join(self, channel: str, *key: str) -> None:
         channel = self._rooms.name(channel)
-        key = self._rooms.keys[channel] = key or self._rooms.keys.get(channel, "")
-        self._post("JOIN", channel, *key.split())
-        if channel in self._rooms.joined:
+        self._keys[channel] = key or self._keys.get(channel, ())
+        is_leaving = Outgoing(("PART", channel)) in (self._in_flight, *self._outbox)
+        if channel in self._rooms.joined and not is_leaving:
             self._emit(Opened(channel))
+        else:
+            self._post("JOIN", channel, *self._keys[channel])
 
     def _part(self, conversation: str) -> None:
-        if conversation in self._rooms.joined:
+        if conversation.startswith(CHANNEL_MARKS) and is_name(conversation):
             self._post("PART", conversation)
         else:
             self._emit(Left(conversation))
@@ -180,25 +192,36 @@ class IrcTransport:
     async def _converse(self, link: Link) -> None:
         self._online = True
         for channel in self._rooms.joined:
-            self._post("JOIN", channel, *self._rooms.keys.get(channel, "").split())
+            self._post("JOIN", channel, *self._keys.get(channel, ()))
         self._emit(Status("connected", self._address.host))
         try:
             await _first(self._listen(link), self._deliver(link))
-        finally:
-            self._online = False
-            for _, message in self._outbox:
+        except asyncio.CancelledError:
+            for waiting in self._outbox:  # what I sent just before quitting still goes out
+                await link.rawmsg(*waiting.words)
+            raise
+        except OSError:
+            for _, message in (self._in_flight, *self._outbox):
                 self._report(message, "the connection was lost")
+            raise
+        finally:
+            self._online, self._in_flight = False, Outgoing()
             self._outbox.clear()
 
     async def _listen(self, link: Link) -> None:
         while True:
             line = await link.read()
-            if line.command == "PONG" and self._outbox:
-                self._outbox.popleft()
+            (command, *targets), message = self._in_flight
+            if line.command == "PONG":
+                self._in_flight = Outgoing()
                 self._acknowledged.set()
-            elif is_refusal(line) and self._outbox and self._outbox[0].message:
-                self._report(self._outbox[0].message, " ".join(line.params[-1:]))
+            elif is_refusal(line) and message:
+                self._report(message, " ".join(line.params[-1:]))
+            elif is_refusal(line) and command == "PART":  # I was not in it, or was kicked
+                self._emit(Left(targets[0]))
             else:
+                if is_refusal(line) and command == "JOIN":
+                    self._rooms.joined.pop(targets[0], None)
                 for event in self._rooms.hear(line):
                     self._emit(event)
 
@@ -214,10 +237,9 @@ class IrcTransport:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(PATIENCE):
                         await self._posted.wait()
-            if not self._outbox:
-                self._outbox.append(Outgoing(()))
-            if words := self._outbox[0].words:
-                await link.rawmsg(*words)
+            if self._outbox:
+                self._in_flight = self._outbox.popleft()
+                await link.rawmsg(*self._in_flight.words)
             self._acknowledged.clear()
             await link.rawmsg("PING", "kbpredict")
             async with asyncio.timeout(PATIENCE):

@@ -1,9 +1,11 @@
 """One connection to an IRC server: its address, TLS, SASL and registration, by way of pydle."""
 
+import asyncio
 import ipaddress
 import os
 import re
 import ssl
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -17,6 +19,8 @@ from kbpredict.integrations.irc_text import unformatted
 from kbpredict.integrations.transport import TransportError
 
 PASSWORD_VARIABLE = "KBPREDICT_IRC_PASSWORD"
+CHANNEL_MARKS = ("#", "&")
+FAREWELL = 2.0  # seconds
 
 # Replies, by their names in https://modern.ircdocs.horse
 WELCOME, ISUPPORT, BAD_NICK, NICK_IN_USE, SASL_SUCCESS = "001", "005", "432", "433", "903"
@@ -30,6 +34,10 @@ _NAME = re.compile(r"[^\s,:\0-\x1f\x7f-\x9f\ud800-\udfff][^\s,\0-\x1f\x7f-\x9f\u
 def is_name(text: str) -> bool:
     """Whether this can stand in an IRC line as one nick, channel or key."""
     return _NAME.fullmatch(text) is not None and len(text.encode()) <= 128
+
+
+def as_channel(name: str) -> str:
+    return name if name.startswith(CHANNEL_MARKS) else f"#{name}"
 
 
 class Address(NamedTuple):
@@ -52,7 +60,7 @@ class Address(NamedTuple):
         if parts.password is not None:
             raise InputError(f"others can see a password in the address; use {PASSWORD_VARIABLE}")
         names = filter(None, unquote(parts.path).strip("/").split(","))
-        channels = tuple(name if name[0] in "#&" else f"#{name}" for name in names)
+        channels = tuple(map(as_channel, names))
         well_named = all(map(is_name, [host.lstrip(":"), *channels]))
         if parts.scheme not in ("irc", "ircs") or parts.query or not well_named:
             raise wrong
@@ -134,8 +142,16 @@ class Link(SASLSupport, ISUPPORTSupport, TLSSupport):  # type: ignore[misc]  # p
         return Line(unformatted(message.source or "").partition("!")[0], command, params)
 
     async def hang_up(self) -> None:
-        if self.connected:
-            await self.rawmsg("QUIT")
+        """Let the server close first: it may drop the lines that it has yet to get through."""
+        if not self.connected:
+            return
+        try:
+            with suppress(OSError):
+                await self.rawmsg("QUIT")
+                async with asyncio.timeout(FAREWELL):
+                    while await self.connection.reader.read(4096):
+                        pass
+        finally:
             await self.connection.disconnect()
 
     # What follows changes how pydle behaves.

@@ -23,7 +23,6 @@ class Rooms:
     def __init__(self, nick: str) -> None:
         self.nick = nick
         self.joined: dict[str, set[str]] = {}  # each channel, and the others in it
-        self.keys: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
 
     def name(self, conversation: str) -> str:

@@ -88,6 +88,29 @@ async def test_join_part_and_nick(window, dana):
     assert (await to_thread(dana.expect, "QUIT")).startswith(":myself!")
 
 
+async def test_a_channel_that_refuses_me_can_be_tried_again_with_its_key(ircd, dana):
+    dana.send("MODE #room +k sesame")
+    await to_thread(dana.expect, "+k")
+    async with Window(IrcTransport(ircd.url(), "me")) as window:
+        assert "Wrong channel key" in (await window.next(Notice)).text
+        await window.type("/join #room sesame")
+        await window.next(Members, names=("dana",))
+
+
+async def test_a_channel_that_i_was_kicked_from_can_be_closed(window, dana):
+    dana.send("KICK #room me :out")
+    await window.next(Notice, text="me was kicked by dana: out")
+    await window.type("/part")
+    assert await window.next(Left) == ("#room",)
+
+
+async def test_what_was_sent_just_before_quitting_still_arrives(window, dana):
+    await window.type("\n".join(map(str, range(20))))
+    await window.type("/quit")
+    await window.ending()
+    assert [await to_thread(dana.hear) for _ in range(20)] == list(map(str, range(20)))
+
+
 async def test_members_follow_joins_renames_kicks_parts_and_quits(window, ircd, dana):
     lee = await to_thread(ircd.peer, "lee")
     assert (await window.next(Members)).names == ("dana", "lee")
@@ -220,6 +243,8 @@ async def sasl_server(password):
     async def talk(reader, writer):
         async for data in reader:
             line = data.decode().strip()
+            if line == "QUIT":
+                break
             refusal = "904 me :wrong" if line.startswith("AUTHENTICATE") else ""
             writer.write(f"{replies.get(line, refusal)}\r\n".encode())
         writer.close()

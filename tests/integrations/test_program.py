@@ -45,7 +45,7 @@ async def test_a_line_of_any_length_arrives_whole_and_is_not_echoed(setup, lengt
 @WITH_AND_WITHOUT_A_LINE_EDITOR
 async def test_a_question_is_a_prompt_and_then_stays_above_its_answer(setup):
     async with python(setup, "print('hello', input('Your name? '))") as window:
-        assert await window.next(Prompt) == Prompt("Your name?", secret=False)
+        await window.next(Prompt, text="Your name?", secret=False)
         await window.type("dana")
         await window.ending()
     texts = [event.text for event in window.seen if type(event) is Message]
