@@ -8,7 +8,7 @@ import click
 from kbpredict.cli.options import PATH, model_option
 from kbpredict.training.recipe import Recipe
 
-_LIMIT = click.IntRange(1, 10**9)
+_LIMIT = click.IntRange(0, 10**12)
 
 
 @click.group("arpa", no_args_is_help=False)
@@ -24,8 +24,10 @@ def arpa_command() -> None:
 @arpa_command.command("import", context_settings={"show_default": True})
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
-@click.option("--vocabulary", type=_LIMIT, default=Recipe.vocabulary, help="Words to keep.")
-@click.option("--max-ngrams", type=_LIMIT, default=Recipe.max_ngrams, help="N-grams to keep.")
+@click.option("--vocabulary", type=_LIMIT, default=Recipe.vocabulary, help="Most words; 0 for all.")
+@click.option(
+    "--max-ngrams", type=_LIMIT, default=Recipe.max_ngrams, help="The budget; 0 for none."
+)
 def import_command(file: Path, output: Path, vocabulary: int, max_ngrams: int) -> None:
     """Build a model from an ARPA file of any size; - is standard input.
 
@@ -35,7 +37,7 @@ def import_command(file: Path, output: Path, vocabulary: int, max_ngrams: int) -
     """
     from kbpredict.training.arpa_import import import_arpa
 
-    recipe = Recipe(vocabulary=vocabulary, max_ngrams=max_ngrams)
+    recipe = Recipe(vocabulary=vocabulary or None, max_ngrams=max_ngrams or None)
     import_arpa(file, output, recipe, report=partial(click.echo, err=True))
     click.echo(f"wrote {click.format_filename(output)}", err=True)
 

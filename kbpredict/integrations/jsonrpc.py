@@ -20,10 +20,11 @@ MAX_INTEGER = 2**31 - 1
 
 # https://www.jsonrpc.org/specification#error_object
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
-FAILED = -32000
+INTERNAL_ERROR, FAILED = -32603, -32000
 
 Methods = Mapping[str, Callable[..., object]]
 
+_BUGS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {
     str: "a string with no lone surrogate",
@@ -95,6 +96,8 @@ def _call(methods: Methods, name: str, params: object) -> dict[str, object]:
         return failure(INVALID_PARAMS, str(error))
     except (KbpredictError, OSError) as error:
         return failure(FAILED, str(error))
+    except _BUGS as error:  # one request is lost, rather than the client's whole session
+        return failure(INTERNAL_ERROR, f"{name} failed with {type(error).__name__}; report it")
     return {"jsonrpc": "2.0", "id": None, "result": _encode(result)}
 
 

@@ -135,6 +135,16 @@ def test_a_bad_line_gets_an_error_that_repeats_nothing_and_the_next_is_served(
     assert reply["result"][0]["text"] == "you"
 
 
+def test_a_fault_of_ours_costs_one_request_and_shows_no_text(predictor, exchange, monkeypatch):
+    def explain(text: str):
+        return {}[text]
+
+    monkeypatch.setattr(predictor, "explain", explain)
+    fault, reply = exchange(request("explain", ["hunter2"]), request("suggest", ["thank "]))
+    assert fault["error"] == {"code": -32603, "message": "explain failed with KeyError; report it"}
+    assert reply["result"]
+
+
 def test_a_batch_runs_in_order_and_a_notification_gets_no_reply(exchange):
     notification = {"jsonrpc": "2.0", "method": "observe", "params": ["is zorblat down?"]}
     batch = [request("block", ["you"]), notification, request("suggest", ["thank "], id=2)]
@@ -197,4 +207,4 @@ def test_every_request_gets_one_reply(predictor, exchange, data, params):
     names = {*keystroke_methods(predictor), *profile_methods(predictor)}
     method = data.draw(st.sampled_from(sorted(names - {"export", "merge", "learn_history"})))
     (reply,) = exchange(request(method, params, id=7))
-    assert reply["id"] == 7 and ("result" in reply) != ("error" in reply)
+    assert reply["id"] == 7 and ("result" in reply or reply["error"]["code"] == -32602)
