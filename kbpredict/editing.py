@@ -8,8 +8,7 @@ import re
 from typing import NamedTuple
 
 from kbpredict.predictor import Predictor
-from kbpredict.suggestion import _CLAUSE_ENDS as CLAUSE_ENDS
-from kbpredict.suggestion import Suggestion
+from kbpredict.suggestion import CLAUSE_ENDS, Suggestion
 from kbpredict.text.tokens import MAX_WORD_LENGTH, tokenize
 
 _FIRST_WORD = re.compile(r"\s*\S*")

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["completion", "next", "correction", "shortcut"]
 
-_CLAUSE_ENDS = frozenset(",.;:!?)]}…")
+CLAUSE_ENDS = frozenset(",.;:!?)]}…")
 _APOSTROPHES = ("'", "’")
 
 
@@ -19,10 +19,10 @@ class Suggestion(NamedTuple):
     def apply(self, text: str) -> tuple[str, int]:
         """The text with this suggestion taken, and the cursor, ready for the next word."""
         before, after = text[: self.start], text[self.end :]
-        if self.kind == "next" and before[-1:] in _CLAUSE_ENDS:
+        if self.kind == "next" and before[-1:] in CLAUSE_ENDS:
             before += " "
         before += self.text
-        if after[:1] in _CLAUSE_ENDS or self.text.endswith(_APOSTROPHES):
+        if after[:1] in CLAUSE_ENDS or self.text.endswith(_APOSTROPHES):
             return before + after, len(before)
         return f"{before} {after.removeprefix(' ')}", len(before) + 1
 

@@ -66,7 +66,7 @@ def import_arpa(
         if not any(parts[0].is_word for parts in tokens):
             raise InputError(f"found no words in {source}; give a model of words")
         words = _vocabulary(arpa, tokens, recipe, draft.parent)
-        table = prune(_table(arpa, tokens, words), recipe, report)
+        table = prune(_table(arpa, tokens, words), words, recipe, report)
         smoothing = "imported" if table.fixed_backoff is None else "stupid-backoff"
         write_model(table, words, {"smoothing": smoothing, "sources": source.name}, draft)
 

@@ -31,8 +31,14 @@ def row_keys(rows: Ids) -> Integers:
 def group(rows: Ids) -> tuple[Ids, Integers]:
     """The distinct rows in order, and for each of the given rows its index among them."""
     keys = row_keys(rows)
-    order = np.argsort(keys)
-    first = _changes(keys[order])
+    bits = len(rows).bit_length()
+    if int(keys.max(initial=0)) << bits < 2**63:  # a plain sort is far faster than an argsort
+        keys = np.sort(keys << bits | np.arange(len(rows)))
+        order, keys = keys & (1 << bits) - 1, keys >> bits
+    else:
+        order = np.argsort(keys)
+        keys = keys[order]
+    first = _changes(keys)
     inverse = np.empty(len(rows), np.int64)
     inverse[order] = np.cumsum(first) - 1
     return rows.take(order[first], axis=0), inverse

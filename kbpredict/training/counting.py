@@ -5,7 +5,6 @@ An n-gram is a row of word ids: its context, nearest word first, and then the wo
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from kbpredict.training.arrays import Floats, Ids, Integers, Records, group, run
 from kbpredict.training.encoding import Corpus
 from kbpredict.training.sharding import Piece, deal
 from kbpredict.training.table import shortened
+from kbpredict.training.threads import ahead
 from kbpredict.training.vocabulary import START_ID, Vocabulary
 
 HIGHEST_COUNT = 11  # counts of counts stop here
@@ -88,12 +88,8 @@ def count_ngrams(
     threads, piece_size = _plan(int(held), memory)
     shards = deal(corpus, vocabulary, max(order, 2), piece_size)
     counter = _Counter(order, len(vocabulary), continuation, capacity)
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for result in progress(pool.map(counter.count, shards), "counting", total=len(shards)):
-            counter.add(*result)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for result in progress(ahead(counter.count, shards, threads), "counting", total=len(shards)):
+        counter.add(*result)
     return counter.finish()
 
 

@@ -1,23 +1,25 @@
 """From text to a stream of integers on disk, so that no later stage holds the corpus."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, islice
 from pathlib import Path
 
 import numpy as np
 
 from kbpredict.errors import InputError
 from kbpredict.text.profanity import is_offensive
-from kbpredict.text.tokens import END, START, Token, opens_sentence, tokenize_chunk
+from kbpredict.text.tokens import END, START, Token, opens_sentence, scan
 from kbpredict.training.arrays import Ids, Integers
+from kbpredict.training.chunks import Chunks, Hashes, cut
 from kbpredict.training.recipe import Recipe, Source
+from kbpredict.training.threads import ahead
 
-BATCH = 4_000_000  # characters encoded at a time
-REMEMBERED_CHUNKS = 1_000_000  # about 150 MB
+BATCH = 6_000_000  # characters encoded at a time
+REMEMBERED_CHUNKS = 2_000_000  # about 50 MB
 BREAK = "\0"  # the chunk that stands between two messages
+_DROPPED = -1
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Corpus:
     folder: Path
     forms: list[Token]
     files: list[tuple[Path, float]] = field(default_factory=list)  # whole messages, and a weight
-    # How often each form was seen: in all, by weight, and where its capital means something.
+    # How often each form was seen: in all, and where its capital means something.
     counts: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     mid_sentence: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
 
@@ -51,8 +53,8 @@ def encode(sources: Sequence[Source], recipe: Recipe, folder: Path) -> Corpus:
         texts = source.texts
         if recipe.sample < 1:
             texts = (text for text in texts if chance.random() < recipe.sample)
-        for batch in _batches(texts):
-            if len(ids := encoder.encode(batch)):
+        for chunks in ahead(cut, _batches(texts), threads=1):
+            if len(ids := encoder.encode(chunks)):
                 path = folder / f"{len(corpus.files)}.tokens"
                 ids.tofile(path)
                 corpus.files.append((path, source.weight))
@@ -79,51 +81,59 @@ class _Encoder:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self.forms = [Token("punctuation", marker, marker, 0, 0) for marker in (START, END)]
-        self._form_ids: dict[str, int] = {}
+        self._form_ids: dict[str, int] = {}  # by the text of a token
+        self._others: dict[str, int] = {}  # all that are not words have one form for each key
         self._forget_chunks()
 
     def _forget_chunks(self) -> None:
-        self._chunk_ids: dict[str, int] = defaultdict(count(1).__next__, {BREAK: 0})
-        # Chunk i is self._flat[self._edges[i] : self._edges[i + 1]].
+        # The chunk with the i-th hash is, as forms, self._flat[start : start + length] for the
+        # i-th span. The first is BREAK, whose hash is the least: it ends a message and starts one.
+        self._hashes: Hashes = np.zeros(1, np.uint64)
+        self._spans: Ids = np.array([[0, 2]], np.int32)
         self._flat: Ids = np.array([1, 0], np.int32)
-        self._edges: Integers = np.array([0, 2])
 
-    def encode(self, batch: str) -> Ids:
-        if len(self._chunk_ids) > REMEMBERED_CHUNKS:
-            self._forget_chunks()
-        known = len(self._chunk_ids)
-        pieces = batch.split()
-        chunks = np.fromiter(map(self._chunk_ids.__getitem__, pieces), np.int32, len(pieces))
-        self._add_chunks(list(islice(self._chunk_ids, known, None)))
-        starts = self._edges[chunks]
-        lengths = self._edges[chunks + 1] - starts
+    def encode(self, chunks: Chunks) -> Ids:
+        self._remember(chunks)
+        spans = self._spans[np.searchsorted(self._hashes, chunks.hashes)]
+        starts, lengths = spans.take(chunks.sequence, axis=0).T
         offsets = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-        ids = np.concatenate([[0], self._flat[offsets + np.arange(len(offsets))], [1]])
+        ids = np.r_[np.int32(0), self._flat[offsets + np.arange(len(offsets))], np.int32(1)]
         empty = np.flatnonzero((ids[:-1] == 0) & (ids[1:] == 1))
-        return np.delete(ids, np.concatenate([empty, empty + 1])).astype(np.int32)
+        return np.delete(ids, np.r_[empty, empty + 1])
 
-    def _add_chunks(self, chunks: list[str]) -> None:
-        encoded = [
-            [self._form_id(token) for token in tokenize_chunk(chunk) if self._keeps(token)]
-            for chunk in chunks
-        ]
-        lengths = np.fromiter(map(len, encoded), np.int64)
-        self._edges = np.append(self._edges, self._edges[-1] + np.cumsum(lengths))
-        self._flat = np.append(self._flat, np.fromiter(chain.from_iterable(encoded), np.int32))
+    def _remember(self, chunks: Chunks) -> None:
+        if len(self._hashes) > REMEMBERED_CHUNKS:
+            self._forget_chunks()
+        places = np.searchsorted(self._hashes, chunks.hashes)
+        new = self._hashes.take(places, mode="clip") != chunks.hashes
+        ids: list[int] = []
+        edges = [0]
+        for start, end in zip(chunks.starts[new].tolist(), chunks.ends[new].tolist(), strict=True):
+            for token in scan(chunks.data[start:end].decode()):
+                if (form := self._form_ids.get(token.text)) is None:
+                    form = self._form_ids[token.text] = self._new_form(token)
+                if form != _DROPPED:
+                    ids.append(form)
+            edges.append(len(ids))
+        spans = np.column_stack([np.add(edges[:-1], len(self._flat)), np.diff(edges)])
+        self._hashes = np.insert(self._hashes, places[new], chunks.hashes[new])
+        self._spans = np.insert(self._spans, places[new], spans, axis=0)
+        self._flat = np.append(self._flat, np.array(ids, np.int32))
 
-    def _form_id(self, token: Token) -> int:
-        text = token.text if token.is_word else token.key
-        if (known := self._form_ids.get(text)) is None:
-            known = self._form_ids[text] = len(self.forms)
-            self.forms.append(token)
-        return known
-
-    def _keeps(self, token: Token) -> bool:
+    def _new_form(self, token: Token) -> int:
         recipe = self._recipe
-        return not (
+        if (
             (recipe.drop_numbers and token.kind == "number")
             or (recipe.drop_punctuation and token.kind in ("punctuation", "emoticon"))
             or (recipe.drop_profanity and is_offensive(token.key))
+        ):
+            return _DROPPED
+        if token.is_word or token.key not in self._others:
+            self.forms.append(token)
+        return (
+            len(self.forms) - 1
+            if token.is_word
+            else self._others.setdefault(token.key, len(self.forms) - 1)
         )
 
 

@@ -7,20 +7,23 @@ import numpy as np
 from kbpredict.training.arrays import Floats, Integers, Mask
 from kbpredict.training.recipe import Recipe
 from kbpredict.training.table import Level, Table
-from kbpredict.training.vocabulary import covering
+from kbpredict.training.vocabulary import Vocabulary, covering
+from kbpredict.training.worth import keys_saved
 
-FLUKE = 0.85  # of a count: about what an n-gram's count overstates its rate in new text by
 
-
-def prune(table: Table, recipe: Recipe, report: Callable[[str], None]) -> Table:
+def prune(
+    table: Table, vocabulary: Vocabulary, recipe: Recipe, report: Callable[[str], None]
+) -> Table:
     """Apply each method that the recipe asks for, and report what it left."""
-    for name, method in _methods(recipe):
+    for name, method in _methods(vocabulary, recipe):
         before, table = len(table), method(table)
         report(f"pruned {name}: {before:,} n-grams before, {len(table):,} after")
     return table
 
 
-def _methods(recipe: Recipe) -> Iterator[tuple[str, Callable[[Table], Table]]]:
+def _methods(
+    vocabulary: Vocabulary, recipe: Recipe
+) -> Iterator[tuple[str, Callable[[Table], Table]]]:
     if recipe.min_count > 1:
         yield "by minimum count", lambda table: by_count(table, recipe.min_count)
     if recipe.coverage < 1:
@@ -28,7 +31,7 @@ def _methods(recipe: Recipe) -> Iterator[tuple[str, Callable[[Table], Table]]]:
     if recipe.drop_redundant:
         yield "by redundancy", without_redundant
     if (budget := recipe.max_ngrams) is not None:
-        yield "by budget", lambda table: by_budget(table, budget)
+        yield "by budget", lambda table: by_budget(table, vocabulary, budget)
 
 
 def by_count(table: Table, least: int) -> Table:
@@ -60,21 +63,15 @@ def _likeliest(level: Level) -> Integers:
     return np.lexsort((-level.probability, context))[starts]
 
 
-def by_budget(table: Table, budget: int) -> Table:
-    """Keep the n-grams whose loss would cost most likelihood (Seymore and Rosenfeld 1996)."""
+def by_budget(table: Table, vocabulary: Vocabulary, budget: int) -> Table:
+    """Keep the n-grams that save the most keys."""
     if len(table) <= budget:
         return table
-    worth = [_worth(table, order) for order in range(2, len(table.levels) + 1)]
+    worth = keys_saved(table, vocabulary)
     for index in range(len(worth) - 1, 0, -1):  # a shorter form is worth all that rests on it
         np.maximum.at(worth[index - 1], table.levels[index + 1].shorter, worth[index])
     keep = _largest(np.concatenate(worth), budget)
     return table.keeping(np.split(keep, np.cumsum([len(level) for level in worth[:-1]], dtype=int)))
-
-
-def _worth(table: Table, order: int) -> Floats:
-    level, below = table.levels[order - 1], table.levels[order - 2]
-    backed_off = table.backoffs(order)[level.contexts[1]] * below.probability[level.shorter]
-    return level.seen * (1 - FLUKE / level.times) * np.log(level.probability / backed_off)
 
 
 def _largest(values: Floats, n: int) -> Mask:

@@ -28,6 +28,9 @@ class Recipe:
     order: int = 4
     smoothing: str = "kneser-ney"
     backoff_factor: float = STUPID_BACKOFF
+    # Raises Kneser-Ney's discount on a count of r by r times this share. The usual discounts
+    # suit more of the same text; a model for other people's text should trust its counts less.
+    caution: float = 0.0
 
     vocabulary: int | None = 100_000
     languages: tuple[str, ...] = ()  # wordfreq lists to lay under the text
@@ -40,6 +43,7 @@ class Recipe:
 
     # Pruning. Single words are never pruned, and count toward no budget.
     max_ngrams: int | None = 2_000_000
+    candidates: int = 5  # the budget chooses among so many times its size of the commonest
     min_count: int = 1
     coverage: float = 1.0
     drop_redundant: bool = False

@@ -14,6 +14,7 @@ import numpy as np
 from kbpredict.progress import progress
 from kbpredict.training.arrays import Floats, Ids
 from kbpredict.training.encoding import Corpus
+from kbpredict.training.threads import ahead
 from kbpredict.training.vocabulary import START_ID, Vocabulary
 
 
@@ -45,7 +46,8 @@ def deal(corpus: Corpus, vocabulary: Vocabulary, order: int, size: int) -> list[
     pieces = [Piece(corpus.folder / f"{i}.ngrams", order) for i in range(cuts.sum())]
     first_of, cuts_of = firsts[shard_of].astype(np.int32), cuts[shard_of].astype(np.int32)
 
-    for forms, weight in progress(corpus.blocks(), "sorting", total=len(corpus.files)):
+    def split(block: tuple[Ids, float]) -> list[Ids]:
+        forms, weight = block
         rows = _windows(word_of[forms], order, weight)
         nearest = rows[:, 0]
         # Only bigrams follow <s>, so they can be cut by the word itself.
@@ -53,7 +55,10 @@ def deal(corpus: Corpus, vocabulary: Vocabulary, order: int, size: int) -> list[
         piece_of = first_of[nearest] + cut_by % cuts_of[nearest]
         by_piece = np.argsort(piece_of.astype(np.min_scalar_type(len(pieces))), kind="stable")
         ends = np.cumsum(np.bincount(piece_of, minlength=len(pieces)))
-        for piece, part in zip(pieces, np.split(rows.take(by_piece, 0), ends), strict=False):
+        return np.split(rows.take(by_piece, axis=0), ends[:-1])
+
+    for parts in progress(ahead(split, corpus.blocks(), 2), "sorting", total=len(corpus.files)):
+        for piece, part in zip(pieces, parts, strict=True):
             piece.append(part)
     shards = [pieces[first : first + cut] for first, cut in zip(firsts, cuts, strict=True)]
     return shards if corpus.files else []

@@ -14,10 +14,13 @@ KATZ_TRUSTS = 5  # counts above this are not discounted (Katz 1987)
 PRIOR_SHARE = 0.3  # of a word's probability without context, where there is a word list
 
 
-def kneser_ney(counts: Counts, lower: Floats) -> Floats:
+def kneser_ney(counts: Counts, lower: Floats, recipe: Recipe) -> Floats:
     """Interpolated modified Kneser-Ney: Chen and Goodman 1998, section 3."""
     records = counts.records
     discounts = _kneser_ney_discounts(counts.of_counts)
+    if recipe.caution:
+        r = np.arange(1, 4)
+        discounts = np.minimum(discounts * (1 + recipe.caution * r), r * 0.96)
     count = records["count"].clip(1)
     kept = records["share"] * (1 - discounts[count.clip(max=3) - 1] / count)
     return np.asarray(kept + records["spare"] @ discounts * lower)
@@ -33,7 +36,7 @@ def _kneser_ney_discounts(n: Integers) -> Floats:
     return r / 2
 
 
-def katz(counts: Counts, lower: Floats) -> Floats:
+def katz(counts: Counts, lower: Floats, recipe: Recipe) -> Floats:
     """Good-Turing discounts, with what they free going to the words not seen: Katz 1987."""
     records = counts.records
     count = records["count"].clip(max=KATZ_TRUSTS + 1)
@@ -56,12 +59,12 @@ def _good_turing_ratios(n: Integers) -> Floats:
     return np.concatenate([[0], np.where((ratios > 0) & (ratios < 1), ratios, 1 - 0.5 / r), [1]])
 
 
-def stupid_backoff(counts: Counts, lower: Floats) -> Floats:
+def stupid_backoff(counts: Counts, lower: Floats, recipe: Recipe) -> Floats:
     """Plain relative frequencies: Brants et al. 2007."""
     return np.asarray(counts.records["share"], np.float64)
 
 
-SMOOTHERS: dict[str, Callable[[Counts, Floats], Floats]] = {
+SMOOTHERS: dict[str, Callable[[Counts, Floats, Recipe], Floats]] = {
     "kneser-ney": kneser_ney,
     "katz": katz,
     "stupid-backoff": stupid_backoff,
@@ -77,10 +80,10 @@ def smooth(counts: list[Counts], recipe: Recipe, prior: Floats | None = None) ->
         grams = np.ascontiguousarray(order.records["gram"])
         shorter = link(grams, levels)
         if levels:
-            probability = smoother(order, levels[-1].probability[shorter])
+            probability = smoother(order, levels[-1].probability[shorter], recipe)
         else:
             uniform = (grams[:, 0] != START_ID) / (len(grams) - 1)
-            probability = smoother(order, uniform)
+            probability = smoother(order, uniform, recipe)
             if prior is not None:
                 share = PRIOR_SHARE if order.occurrences else 1
                 probability = (1 - share) * probability + share * prior / prior.sum()

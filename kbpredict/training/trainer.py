@@ -17,8 +17,7 @@ from kbpredict.training.smoothing import smooth
 from kbpredict.training.vocabulary import choose_vocabulary
 from kbpredict.training.writer import new_model, write_model
 
-# The budget chooses among the commonest n-grams, so many times its size but never too few.
-CANDIDATES_PER_PLACE, FEWEST_CANDIDATES = 5, 2_000_000
+FEWEST_CANDIDATES = 2_000_000  # that a budget chooses among
 
 
 def train(
@@ -54,14 +53,16 @@ def train(
         distinct = sum(int(order.of_counts.sum()) for order in counts[1:])
         report(f"counted {counts[0].occurrences:,} tokens: {distinct:,} distinct n-grams")
         prior = np.array([frequencies.get(key, 0) for key in vocabulary.keys])
-        table = prune(smooth(counts, recipe, prior if prior.any() else None), recipe, report)
+        table = prune(
+            smooth(counts, recipe, prior if prior.any() else None), vocabulary, recipe, report
+        )
         write_model(table, vocabulary, _about(sources, recipe, about or {}), draft)
 
 
 def _capacity(recipe: Recipe) -> int | None:
     if recipe.max_ngrams is None:
         return None
-    return max(CANDIDATES_PER_PLACE * recipe.max_ngrams, FEWEST_CANDIDATES)
+    return max(recipe.candidates * recipe.max_ngrams, FEWEST_CANDIDATES)
 
 
 def _about(sources: Sequence[Source], recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:

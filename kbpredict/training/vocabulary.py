@@ -56,7 +56,7 @@ def choose_vocabulary(
     """The commonest words of the corpus, then of the prior, and all the punctuation."""
     counts = corpus.key_counts()
     words = {form.key for form in corpus.forms if form.is_word}
-    ranked = sorted(words, key=lambda key: (-counts[key], key))
+    ranked = sorted(sorted(words), key=counts.__getitem__, reverse=True)
     ranked = ranked[: covering([counts[key] for key in ranked], recipe.coverage)]
     ranked += [key for key in prior or () if key not in words]
     chosen = list(filter(admits, ranked))[: recipe.vocabulary]
@@ -87,4 +87,4 @@ def _usual_forms(corpus: Corpus, keys: set[str]) -> dict[str, str]:
             form = written_form(token.text)
             votes[token.key][form] += mid_sentence * 1000
             votes[token.key][without_initial_capital(form)] += min(times - mid_sentence, 999)
-    return {key: forms.most_common(1)[0][0] for key, forms in votes.items()}
+    return {key: max(forms, key=lambda form: (forms[form], form)) for key, forms in votes.items()}
