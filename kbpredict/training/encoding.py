@@ -68,7 +68,7 @@ def _batches(texts: Iterable[str]) -> Iterator[str]:
     batch: list[str] = []
     size = 0
     for text in texts:
-        batch.append(text)
+        batch.append(text.replace(BREAK, " "))
         if (size := size + len(text) + 1) >= BATCH:
             yield f" {BREAK} ".join(batch)
             batch, size = [], 0

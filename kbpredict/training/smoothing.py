@@ -45,8 +45,9 @@ def katz(counts: Counts, lower: Floats, recipe: Recipe) -> Floats:
     starts, context = runs(records["gram"][:, :-1])
     full = (np.bincount(context, kept, len(starts)) > 1 - 1e-6)[context]
     kept[full] /= 1 + (records["share"] / records["count"].clip(1))[full]
-    if records["gram"].shape[1] == 1:  # nothing lies below single words: all share what is left
-        kept += (1 - kept.sum()) * lower
+    # Where no word is unseen, as among single words, all share what is left.
+    complete = np.bincount(context, lower, len(starts)) > 1 - 1e-6
+    kept += ((1 - np.bincount(context, kept, len(starts))) * complete)[context] * lower
     return kept
 
 
