@@ -114,7 +114,7 @@ class Predictor:
         """Store one of my own sent messages, less its secrets. False if nothing was stored."""
         with self._lock:
             if room := self._rooms.get(conversation):
-                room.say(text)
+                room.speakers.note(text, mine=True)
             votes = self._ranker.votes.copy()
         batch = Batch()
         if self.paused or self._is_private(conversation) or not batch.add(text, conversation):

@@ -45,7 +45,7 @@ CREATE TABLE ngram (
 CREATE TABLE shortlist (
     context INTEGER NOT NULL,
     prefix  TEXT NOT NULL,
-    place   INTEGER NOT NULL,  -- counted from the bottom: 0 is the least likely word listed
+    place   INTEGER NOT NULL,  -- from 1, the likeliest, to 14
     word    INTEGER NOT NULL REFERENCES word,
     cost    INTEGER NOT NULL,
     depth   INTEGER NOT NULL,  -- the length of the context that gave the cost
@@ -55,7 +55,7 @@ CREATE TABLE shortlist (
 -- The words that a mistyped beginning may stand for, filed under clues to their first letters.
 CREATE TABLE lookalike (
     clue  TEXT PRIMARY KEY,
-    words TEXT NOT NULL,  -- keys, the commonest first, with a space between
+    words BLOB NOT NULL,  -- keys, the commonest first, with a space between; raw DEFLATE
     costs BLOB NOT NULL   -- a byte for each: its cost without context, divided by 100
 );
 
@@ -110,8 +110,8 @@ CREATE TABLE my_ngram (
 ) WITHOUT ROWID;
 
 -- Contexts of one word or none can have thousands of rows. These find the best unsorted.
-CREATE INDEX my_best ON my_ngram (context, level) WHERE instr(context, ' ') = 0;
-CREATE INDEX my_best_by_initial ON my_ngram (context, substr(word, 1, 1), level)
+CREATE INDEX my_best ON my_ngram (context, level, count) WHERE instr(context, ' ') = 0;
+CREATE INDEX my_best_by_initial ON my_ngram (context, substr(word, 1, 1), level, count)
     WHERE instr(context, ' ') = 0;
 
 CREATE TRIGGER my_new_ngram AFTER INSERT ON my_ngram BEGIN

@@ -21,22 +21,23 @@ WITH RECURSIVE chain (depth, context, backoff, backoffs, next) AS (
            (SELECT id FROM word WHERE key < :prefix || char(1114111) AND kind = 1
             ORDER BY key DESC) AS last,
            (SELECT sum(backoff) FROM chain) AS all_backoffs,
-           -- The longest context that has a shortlist, and the last word on that list.
+           -- The longest context that has a shortlist, and the last word read from that list.
            max(chain.depth) AS listed_depth, chain.context AS listed, backoffs AS listed_backoffs,
            cost - backoffs AS last_rank, word AS last_word
     FROM chain CROSS JOIN shortlist
-        ON shortlist.context = chain.context AND prefix = :prefix AND place = 0
+        ON shortlist.context = chain.context AND prefix = :prefix AND place = min(:k + 2, 14)
 )
 , known AS NOT MATERIALIZED (
     SELECT chain.depth, word, cost - backoffs AS rank, listed_depth
     FROM bounds CROSS JOIN chain CROSS JOIN ngram
         ON ngram.context = chain.context AND word BETWEEN first AND last
 )
--- The shortlist and the contexts beyond it give every word down to the end of that list.
+-- The shortlist and the contexts beyond it give every word down to that last one.
 , leaders AS (
     SELECT word, max(depth) AS depth, rank FROM (
         SELECT depth, word, cost - listed_backoffs AS rank
-        FROM bounds CROSS JOIN shortlist ON context = listed AND prefix = :prefix
+        FROM bounds CROSS JOIN shortlist
+            ON context = listed AND prefix = :prefix AND place <= :k + 2
         UNION ALL
         SELECT depth, word, rank FROM known WHERE depth > coalesce(listed_depth, -1)
     )

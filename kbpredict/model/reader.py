@@ -3,6 +3,7 @@
 import json
 import math
 import sqlite3
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cache
@@ -16,6 +17,7 @@ from kbpredict.locations import StrPath, model_path
 MAX_ORDER = 5
 COST_SCALE = 1000  # a cost is this many times -log10 of a probability
 ROUGH_COST_SCALE = 10  # the same for the one-byte costs of lookalikes
+RAW_DEFLATE = -15  # zlib's name for a stream without a header
 
 Scored = tuple[str, str, int, int]
 """A word's usual form, its key, its cost, and the order of the n-gram that gave the cost."""
@@ -62,7 +64,18 @@ class Model:
     def lookalikes(self, clue: str) -> tuple[str, bytes]:
         """The words filed under a clue, with a space between, and a rough cost for each."""
         rows = self.query("SELECT words, costs FROM lookalike WHERE clue = ?", (clue,))
-        return rows[0] if rows else ("", b"")
+        if not rows:
+            return "", b""
+        try:
+            return zlib.decompress(rows[0][0], RAW_DEFLATE).decode(), rows[0][1]
+        except (zlib.error, UnicodeError) as error:
+            raise self._damaged(error) from None
+
+    def common_words(self, max_cost: int) -> dict[str, int]:
+        """The inoffensive words that cost no more than this without context, and their costs."""
+        sql = """SELECT key, cost FROM ngram CROSS JOIN word ON id = ngram.word
+                 WHERE context = 0 AND cost <= ? AND kind = 1"""
+        return dict(self.query(sql, (max_cost,)))
 
     def offensive_words(self) -> list[str]:
         rows = self.query("SELECT key FROM word WHERE kind = ?", (WordKind.OFFENSIVE,))
@@ -85,7 +98,10 @@ class Model:
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:
-            raise ModelError(f"{self.path} is damaged ({error}); copy or train it again") from None
+            raise self._damaged(error) from None
+
+    def _damaged(self, error: Exception) -> ModelError:
+        return ModelError(f"{self.path} is damaged ({error}); copy or train it again")
 
     def close(self) -> None:
         self._connection.close()
@@ -113,5 +129,5 @@ def _connect(path: Path) -> sqlite3.Connection:
         if stamp.application == schema.MODEL.application:
             raise ModelError(f"{path} is in a newer format ({stamp.version}); upgrade kbpredict")
         raise ModelError(f"{path} is not a kbpredict model; {remedy}")
-    connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -20000;")
+    connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -24000;")
     return connection

@@ -3,21 +3,20 @@
 -- query: context
 -- The words that followed one context. The reader repeats this for each context of a keystroke,
 -- with one of the conditions below, and joins them into one statement.
-SELECT {depth}, word, n.count, n.level - c.level, c.count, c.kinds, form, lead, my_word.count
-FROM my_context AS c CROSS JOIN (
-    SELECT word, count, level FROM my_ngram
-    WHERE context = {context} AND {condition}
-) AS n CROSS JOIN my_word ON key = word
-WHERE c.context = {context}
+SELECT {depth}, word, times, log_share, total, kinds, form, lead, count FROM (
+    SELECT word, n.count AS times, n.level - c.level AS log_share, c.count AS total, kinds
+    FROM my_context AS c CROSS JOIN my_ngram AS n
+    WHERE c.context = {context} AND n.context = {context} AND {condition}
+) CROSS JOIN my_word ON key = word
 
 -- query: any
-TRUE ORDER BY level DESC LIMIT :k
+TRUE ORDER BY n.level DESC LIMIT :k
 
 -- query: initial
-substr(word, 1, 1) = :prefix ORDER BY level DESC LIMIT :k
+substr(word, 1, 1) = :prefix ORDER BY n.level DESC LIMIT :k
 
 -- query: prefix
-word >= :prefix AND word < :prefix || char(1114111) ORDER BY +level DESC LIMIT :k
+word >= :prefix AND word < :prefix || char(1114111) ORDER BY +n.level DESC LIMIT :k
 
 -- query: given
 word IN given

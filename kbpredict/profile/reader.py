@@ -23,6 +23,7 @@ class Preferences(NamedTuple):
     paused: bool
     hidden: bool
     capitals: bool
+    learned: bool  # anything at all
     blocked: Mapping[int, str | None]  # keys, by checksum
     shortcuts: Mapping[str, str]
 
@@ -53,7 +54,7 @@ def _statement(condition: str, depth: int) -> str:
         context = f":context{length}" if length >= 0 else f"'{RECENT}'"
         chosen = queries()[condition]
         if length <= 1 and condition in ("any", "initial"):
-            chosen = f"instr(context, ' ') = 0 AND {chosen}"  # which admits the partial indexes
+            chosen = f"instr(n.context, ' ') = 0 AND {chosen}"  # which admits the partial indexes
         elif condition == "initial":
             chosen = queries()["prefix"]
         parts.append(queries()["context"].format(depth=length, context=context, condition=chosen))
@@ -73,10 +74,11 @@ class ProfileReader:
         revision = self._file.revision()
         if self._cached is None or self._cached[0] != revision:
             read = self._file.read
-            paused, hidden, capitals = read("SELECT paused, hidden, capitals FROM state")[0]
+            (state,) = read("SELECT paused, hidden, capitals > 0.5, size FROM state")
             blocked = dict(read("SELECT checksum, key FROM blocked"))
             shortcuts = dict(read("SELECT trigger, phrase FROM shortcut"))
-            fresh = Preferences(bool(paused), bool(hidden), capitals > 0.5, blocked, shortcuts)
+            paused, hidden, capitals, learned = map(bool, state)
+            fresh = Preferences(paused, hidden, capitals, learned, blocked, shortcuts)
             self._cached = revision, fresh
         return self._cached[1]
 

@@ -6,7 +6,6 @@ from rapidfuzz.distance import Prefix
 
 from kbpredict.ranking.keyboards import neighbours
 from kbpredict.ranking.weights import SLIPS, Slips
-from kbpredict.text.spelling import accents, bare
 
 _VOWELS = frozenset("aeiouyаеиоуыэюя")
 _LIKE_SOUNDS = "cs ck cq kq sz gj mn td bp fv vw xs зс дт бп вф гк жш шщ"
@@ -22,46 +21,36 @@ for _pair in _RESPELLINGS.split():
         _RESPELT.setdefault(_typed[0] + _meant[0], []).append((_typed, _meant))
 
 
-def edits_allowed(typed: str) -> int:
-    return 1 if len(typed) < 5 else 2
-
-
 class Channel:
-    """Costs are -log10 of a probability."""
+    """Compares bare letters. Costs are -log10 of a probability."""
 
     def __init__(self, layout: str, slips: Slips = SLIPS) -> None:
         self._touching = neighbours(layout)
         self.slips = slips
 
-    def cost(self, typed: str, word: str, edits: int) -> float:
-        """Of `typed` as the whole word or its beginning; infinite past so many edits."""
-        if not typed.isascii() and accents(typed) > accents(word):
-            return inf  # nobody types an accent by mistake
-        letters, meant = bare(typed), bare(word)
-        cost = self._cheapest(letters, meant, 0, 0, edits, False)
-        return cost if meant == word or word.startswith(typed) else cost + self.slips.mark
+    def cost(self, typed: str, word: str, edits: int, i: int = 0, j: int = 0) -> float:
+        """Of typed[i:] as word[j:] or its beginning; infinite past so many edits.
 
-    def _cheapest(self, typed: str, word: str, i: int, j: int, edits: int, erred: bool) -> float:
-        """Of typed[i:] for word[j:], trying each error that could explain the first difference."""
-        slips = self.slips
-        rest, meant = typed[i:], word[j:]
-        if meant.startswith(rest):
-            finished = 0.0 if len(meant) == len(rest) else slips.unfinished
-            if len(meant) != len(rest) + 1 or not (edits and erred):
-                return finished
-            return min(finished, self._dropped(word, len(word) - 1) + slips.second_error)
-        if not edits:
-            return inf
-        same = Prefix.similarity(rest, meant)
+        Tries each error that could explain the first difference.
+        """
+        slips, erred = self.slips, bool(i or j)
+        same = Prefix.similarity(typed[i:], word[j:])
         i, j = i + same, j + same
+        if i == len(typed):
+            if erred and j == len(word) - 1:
+                return min(slips.unfinished, self._dropped(word, j) + slips.second_error)
+            return slips.unfinished * (j < len(word))
         best = inf
-        for used, covered in self._shapes(typed, word, i, j):
-            if edits == 1 and not word.startswith(typed[i + used :], j + covered):
+        for used, covered in self._shapes(typed, word, i, j) if edits else ():
+            if edits > 1:
+                rest = self.cost(typed, word, edits - 1, i + used, j + covered)
+            elif word.startswith(typed[i + used :], j + covered):
+                rest = slips.unfinished * (len(word) - j - covered > len(typed) - i - used)
+            else:
                 continue
-            after = self._cheapest(typed, word, i + used, j + covered, edits - 1, True)
-            if after < best:
-                best = min(best, after + self._price(typed, word, i, j, used, covered))
-        return best + (slips.second_error if erred else slips.first_letter if i == 0 else 0)
+            if rest < best:
+                best = min(best, rest + self._price(typed, word, i, j, used, covered))
+        return best + (slips.second_error if erred else slips.first_letter * (i == 0))
 
     @staticmethod
     def _shapes(typed: str, word: str, i: int, j: int) -> list[tuple[int, int]]:

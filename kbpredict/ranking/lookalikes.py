@@ -1,20 +1,21 @@
 """Finds the words that a mistyped prefix may stand for."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from math import inf
 
 from rapidfuzz.distance import OSA, LCSseq
-from rapidfuzz.process import extract
+from rapidfuzz.process import extract, extractOne
 
 from kbpredict.model.reader import ROUGH_COST_SCALE, Model
-from kbpredict.ranking.channel import Channel, edits_allowed
-from kbpredict.text.spelling import bare, clues
+from kbpredict.ranking.channel import Channel
+from kbpredict.text.spelling import accents, bare, clues
 
-PER_CLUE = 6  # whole words, and as many beginnings
-PRICED = 14  # of the model's words: those that look best before context and exact costs
-EDIT = 2.5  # a typical cost, for that first look
-COMMON = 4.2  # the cost without context below which a word is common
+TWO_EDITS_FROM = 5  # letters, for a whole word
+WHOLE_WORDS, BEGINNINGS = 7, 20  # how many of each kind are worth scoring in context
+UNFINISHED_AMONG = 150  # only the commonest words of a clue are tried as beginnings
+EDIT = 2.5 * ROUGH_COST_SCALE  # a typical cost, for a first look
+COMMON = 4400  # the highest cost, without context, of a common word
 
 
 class Lookalikes:
@@ -22,56 +23,80 @@ class Lookalikes:
         self._model = model
         self.channel = Channel(layout)
         self._filed = lru_cache(maxsize=4096)(self._read)
+        self.beside_common_word = lru_cache(maxsize=1024)(self._beside_common_word)
 
     def _read(self, clue: str) -> tuple[list[str], list[str], bytes]:
         """The keys filed under a clue, their bare letters, and their rough costs."""
         words, costs = self._model.lookalikes(clue)
-        return words.split(), bare(words).split(), costs
+        keys, letters = words.split(), bare(words)
+        return keys, keys if letters == words else letters.split(), costs
 
-    def find(self, typed: str, own_words: Sequence[str] = ()) -> dict[str, float]:
+    @cached_property
+    def _common(self) -> dict[str, int]:
+        return self._model.common_words(COMMON)
+
+    def find(self, typed: str, own_words: Iterable[str] = ()) -> dict[str, float]:
         """The typo cost of each likely word, from the model's vocabulary and from `own_words`."""
         letters = bare(typed)
-        looks: dict[str, tuple[float, int]] = {}
-        for clue in clues(typed):
-            keys, bares, costs = self._filed(clue)
-            for index, edits, penalty in self._near(letters, bares):
-                look = costs[index] / ROUGH_COST_SCALE + penalty, edits
-                if look < looks.get(keys[index], (inf, 0)):
-                    looks[keys[index]] = look
-        chosen = sorted(looks, key=looks.__getitem__)
-        near = {key: looks[key][1] for key in _unlike(typed, chosen)[:PRICED]}
-        if own_words := _unlike(typed, dict.fromkeys(own_words)):
-            for index, edits, _ in self._near(letters, bare(" ".join(own_words)).split()):
-                near.setdefault(own_words[index], edits)
-        cost = self.channel.cost
-        return {key: c for key, edits in near.items() if (c := cost(typed, key, edits)) < inf}
+        shelves = [self._filed(clue) for clue in clues(typed)]
+        if own := list(dict.fromkeys(own_words)):  # with no cost, so they are tried first
+            shelves.append((own, bare("\n".join(own)).split("\n"), bytes(len(own))))
+        wholes, beginnings = [], []
+        for keys, words, costs in shelves:
+            wholes += [
+                (costs[i] + n * EDIT, keys[i], words[i], n) for n, i in _wholes(letters, words)
+            ]
+            beginnings += [(costs[i], keys[i], words[i]) for i in _beginnings(letters, words)]
 
-    def _near(self, letters: str, words: list[str]) -> Iterator[tuple[int, int, float]]:
-        """The index of each close word, how many edits to allow it, and a guess at their cost."""
-        most = edits_allowed(letters)
-        reach = most + (len(letters) > 7)  # a sound's other spelling can be two letters off
-        for _, edits, index in extract(
-            letters, words, scorer=OSA.distance, score_cutoff=reach, limit=PER_CLUE
-        ):
-            yield index, min(edits, most), edits * EDIT
-        # One slip leaves all but one letter in order, however the word goes on.
-        size = len(letters)
-        heads = [word[: size + 1] for word in words]
-        for _, _, index in extract(
-            letters, heads, scorer=LCSseq.similarity, score_cutoff=size - 1, limit=PER_CLUE * 2
-        ):
-            yield index, 1, EDIT + self.channel.slips.unfinished
+        found: dict[str, float] = {}
+        most = 1 if len(letters) < TWO_EDITS_FROM else 2
+        for _, key, word, edits in sorted(set(wholes)):
+            if len(found) < WHOLE_WORDS and key not in found and not key.startswith(typed):
+                self._keep(
+                    found, typed, key, word, self.channel.cost(letters, word, min(edits, most))
+                )
+        by_head: dict[str, float] = {}  # words that begin alike cost alike
+        room = len(found) + BEGINNINGS
+        for _, key, word in sorted(set(beginnings)):
+            if len(found) < room and key not in found and not key.startswith(typed):
+                if (cost := by_head.get(head := word[: len(letters) + 2])) is None:
+                    cost = by_head[head] = self.channel.cost(letters, head, _partial_edits(letters))
+                self._keep(found, typed, key, word, cost)
+        return found
 
-    def beside_common_word(self, key: str) -> bool:
+    def _keep(self, found: dict[str, float], typed: str, key: str, word: str, cost: float) -> None:
+        # Nobody types an accent by mistake, so no correction drops one.
+        if cost < inf and (typed.isascii() or accents(typed) <= accents(key)):
+            found[key] = cost if word == key else cost + self.channel.slips.mark
+
+    def split(self, typed: str) -> tuple[str, str] | None:
+        """The likeliest two common words that these letters are, without their space."""
+        common = self._common
+        halves = ((typed[:i], typed[i:]) for i in range(1, len(typed)))
+        readings = [(common[a] + common[b], a, b) for a, b in halves if a in common and b in common]
+        return min(readings)[1:] if readings else None
+
+    def _beside_common_word(self, key: str) -> bool:
         """Whether one edit makes it a common word, so that it may well be a typo."""
-        letters = bare(key)
-        return any(
-            costs[index] < COMMON * ROUGH_COST_SCALE
-            for _, bares, costs in map(self._filed, clues(key))
-            for _, _, index in extract(letters, bares, scorer=OSA.distance, score_cutoff=1)
-        )
+        return extractOne(key, self._common.keys(), scorer=OSA.distance, score_cutoff=1) is not None
 
 
-def _unlike(typed: str, keys: Iterable[str]) -> list[str]:
-    """Those that are not plain completions."""
-    return [key for key in keys if not key.startswith(typed)]
+def _wholes(letters: str, words: list[str]) -> Iterator[tuple[int, int]]:
+    """The distance and index of the closest words. Respelling one sound can be two edits."""
+    reach = 1 + (len(letters) >= TWO_EDITS_FROM) + (len(letters) > 7)
+    close = extract(letters, words, scorer=OSA.distance, score_cutoff=reach, limit=WHOLE_WORDS)
+    return ((edits, index) for _, edits, index in close)
+
+
+def _beginnings(letters: str, words: list[str]) -> Iterator[int]:
+    """Each slip leaves all but one letter in order, however the word goes on."""
+    size, edits = len(letters), _partial_edits(letters)
+    heads = [word[: size + edits] for word in words[:UNFINISHED_AMONG]]
+    close = extract(
+        letters, heads, scorer=LCSseq.similarity, score_cutoff=size - edits, limit=BEGINNINGS
+    )
+    return (index for _, _, index in close)
+
+
+def _partial_edits(letters: str) -> int:
+    return 1 if len(letters) < 8 else 2

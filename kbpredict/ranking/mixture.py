@@ -1,49 +1,52 @@
 """Mixes what the model, the profile and the conversation say into one probability a word."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from kbpredict.model.reader import COST_SCALE, Scored
 from kbpredict.profile.reader import RECENT_DEPTH, Habit
+from kbpredict.ranking.conversation import Conversation
 from kbpredict.ranking.weights import Mixing
 from kbpredict.suggestion import Explanation, Suggestion
+from kbpredict.text.caret import Caret
+from kbpredict.text.case import without_initial_capital, written_form
 
 OWN_FORM_LEAD = 2  # uses by which my way of writing a word must lead before it beats the model's
+
+
+class Evidence(NamedTuple):
+    """What each source offered. A word that one did not offer gets nothing from it."""
+
+    scored: list[Scored]
+    habits: list[Habit]
+    nearby: list[str]  # the conversation's keys
 
 
 class Candidate:
     """A word, and the part of its probability that each source supplies."""
 
-    __slots__ = (
-        "conversation",
-        "form",
-        "is_name",
-        "key",
-        "lead",
-        "model",
-        "order",
-        "profile",
-        "sent",
-        "typo",
-    )
+    profile = conversation = 0.0
+    typo = 0.0  # -log10 of the chance of the typing error that it supposes
+    fit = 1.0  # the chance of what was typed, if this word was meant
+    sent = 0  # times that I have used it, if the profile offered it
+    own_form = False  # whether its form stands even against the model's
+    is_name = False
 
     def __init__(self, key: str, form: str, model: float = 0.0, order: int = 0) -> None:
         self.key = key
         self.form = form
         self.model = model
-        self.profile = self.conversation = 0.0
-        self.order = order  # of the model's n-gram; 0 if the model was not heard
-        self.is_name = False
-        self.lead = 0
-        self.sent = 0  # times that I have used it, if the profile was heard
-        self.typo = 0.0  # -log10 of the chance of the typing error that it supposes
+        self.order = order  # of the model's n-gram; 0 if the model did not offer it
 
     @property
     def probability(self) -> float:
         return self.model + self.profile + self.conversation
 
     def score(self) -> float:
-        probability = self.model + self.profile + self.conversation
-        return probability * 10**-self.typo if self.typo else probability
+        return (self.model + self.profile + self.conversation) * self.fit
+
+    def suppose_typo(self, cost: float) -> None:
+        self.typo = cost
+        self.fit *= 10**-cost
 
     def explain(self, suggestion: Suggestion) -> Explanation:
         whole = self.probability or 1
@@ -51,38 +54,65 @@ class Candidate:
         return Explanation(suggestion, self.probability, self.order, *shares, self.typo)
 
 
-def mix(
-    scored: Iterable[Scored], habits: list[Habit], mixing: Mixing
-) -> tuple[dict[str, Candidate], float]:
-    """The candidates by key, and the share of probability that the profile left unclaimed.
+Pool = dict[str, Candidate]
 
-    The profile's longest context claims what its counts support, less a discount on each. What
-    it leaves passes to the next shorter one, and at last to the model.
+
+def mix(caret: Caret, evidence: Evidence, room: Conversation | None, mixing: Mixing) -> Pool:
+    """Each source claims a share of what those before it left, and the model gets the rest."""
+    offered = [
+        Candidate(key, form, 10 ** (-cost / COST_SCALE), order)
+        for form, key, cost, order in evidence.scored
+    ]
+    pool = {candidate.key: candidate for candidate in offered}
+    left = _add_profile(pool, evidence.habits, mixing)
+    if caret.prefix:
+        left = _add_message(pool, caret, left, mixing)
+    if room:
+        shares, claimed = room.score(caret, {*pool, *evidence.nearby}, mixing)
+        for key, share in shares.items():
+            candidate = pool.get(key) or pool.setdefault(key, Candidate(key, room.forms[key]))
+            candidate.conversation += left * share
+            if key in room.speakers.names and candidate.conversation > candidate.model:
+                candidate.form, candidate.own_form, candidate.is_name = room.forms[key], True, True
+        left *= 1 - claimed
+    for candidate in offered:
+        candidate.model *= left
+    return pool
+
+
+def _add_profile(pool: Pool, habits: list[Habit], mixing: Mixing) -> float:
+    """Absolute discounting: a context claims what its counts support, less a discount on each.
+
+    Returns the share of probability that is left.
     """
-    candidates = {
-        key: Candidate(key, form, 10 ** (-cost / COST_SCALE), order)
-        for form, key, cost, order in scored
-    }
     left, scale, current = 1.0, 0.0, None
     discount = mixing.discount
-    for depth, key, count, log_share, total, kinds, form, lead, sent in habits:
+    for depth, key, times, log_share, total, kinds, form, lead, sent in habits:
         if depth != current:
             current = depth
-            if depth == RECENT_DEPTH:
-                claim, discount = mixing.recent, 0.0
-            elif depth:
-                claim = mixing.phrases * total / (total + mixing.phrase_doubt)
+            if depth > 0:
+                scale = left * mixing.phrases * total / (total + mixing.phrase_doubt)
+            elif depth == RECENT_DEPTH:
+                scale, discount = left * mixing.recent * total / (total + mixing.word_doubt), 0
             else:
-                claim = mixing.words * total / (total + mixing.word_doubt)
-            scale = left * claim
+                scale = left * mixing.words * total / (total + mixing.word_doubt)
             left -= scale * (1 - discount * min(kinds / total, 1))
-        if (candidate := candidates.get(key)) is None:
-            candidate = candidates[key] = Candidate(key, form)
-        elif lead >= OWN_FORM_LEAD:
-            candidate.form = form
-        candidate.profile += scale * 2**log_share * (1 - discount / count)
-        candidate.sent, candidate.lead = sent, lead
-    if habits:
-        for candidate in candidates.values():
-            candidate.model *= left
-    return candidates, left
+        candidate = pool.get(key) or pool.setdefault(key, Candidate(key, form))
+        candidate.profile += scale * 2**log_share * (1 - discount / times)
+        candidate.sent = sent
+        if lead >= OWN_FORM_LEAD:
+            candidate.form, candidate.own_form = form, True
+    return left
+
+
+def _add_message(pool: Pool, caret: Caret, left: float, mixing: Mixing) -> float:
+    """People repeat their words within a message."""
+    earlier, prefix = caret.lead.words, caret.prefix
+    share = left * mixing.message / (len(earlier) + 5)
+    for token in [token for token in earlier if token.key.startswith(prefix) or token.key in pool]:
+        if token.key not in pool:
+            form = written_form(token.text)
+            first = token is earlier[0]
+            pool[token.key] = Candidate(token.key, without_initial_capital(form) if first else form)
+        pool[token.key].conversation += share
+    return left - share * len(earlier)

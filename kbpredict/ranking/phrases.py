@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kbpredict.ranking.mixture import Candidate
+from kbpredict.ranking.mixture import Candidate, Pool
 from kbpredict.text.caret import WINDOW, Caret, read_caret
 from kbpredict.text.case import restore_case
 
@@ -12,7 +12,7 @@ SHORTEST, LONGEST = 2, 12  # words
 
 def continue_phrase(
     text: str,
-    likeliest: Callable[[Caret], tuple[list[Candidate], float]],
+    likeliest: Callable[[Caret], tuple[list[Candidate], Pool]],
     capitals: bool,
     confidence: float = CONFIDENCE,
 ) -> str:
@@ -24,11 +24,13 @@ def continue_phrase(
     words: list[str] = []
     chance = 1.0
     while caret and len(words) < LONGEST:
-        best, rivals = likeliest(caret)
+        best, pool = likeliest(caret)
         if not best or best[0].typo:
             break
         # Typed letters rule out every word but those that were weighed.
-        chance *= best[0].probability / (rivals if caret.prefix else 1)
+        chance *= best[0].score() / (
+            sum(map(Candidate.score, pool.values())) if caret.prefix else 1
+        )
         form = restore_case(best[0].form, caret, capitals)
         if chance < confidence or not form.lower().startswith(caret.typed.lower()):
             break

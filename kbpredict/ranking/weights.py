@@ -16,8 +16,8 @@ class Mixing(NamedTuple):
     room_words: float = 0.08
     room_phrases: float = 0.15
     room_doubt: float = 3.0
-    names: float = 0.01  # in mid-message; at its start, the room's own habit decides
     addressed: float = 8.0  # a name that I used, against one use by its owner
+    addressed_alone: float = 0.1
 
 
 class Slips(NamedTuple):

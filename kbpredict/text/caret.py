@@ -40,7 +40,8 @@ class Caret(NamedTuple):
     start: int
     end: int
     lead: Lead
-    tagged: bool = False  # after @ or #
+    tagged: bool  # after @ or #
+    names_something: bool  # it has a capital that its place does not call for
 
 
 def read_caret(text: str, cursor: int) -> Caret | None:
@@ -58,7 +59,10 @@ def read_caret(text: str, cursor: int) -> Caret | None:
     start, end = span[0] + offset, span[1] + offset
     typed = text[start:cursor]
     lead = _lead(text[max(start - WINDOW, 0) : start], start > WINDOW)
-    return Caret(typed, fold(typed), start, end, lead, span[2])
+    capital = typed[:1].isupper() and not (
+        lead.sentence_start or lead.shouting or typed[1:2].isupper()
+    )
+    return Caret(typed, fold(typed), start, end, lead, span[2], capital)
 
 
 def _word_span(chunk: str, tail: str) -> tuple[int, int, bool] | None:

@@ -51,7 +51,7 @@ _TOKEN = regex.compile(
     | (?P<word>     (?i:mrs?|ms|dr|prof|st|vs|etc|cf) )\.(?!\.)        # this dot ends no sentence
     | (?P<word>     (?i:[cdjlmnst]|(?:jus|lors|puis)?qu|[dn]ell|dall|sull)['’]  # l'hôpital
                     (?=(?i:[aeiouyhàâéèêîôûœ])|$) )
-    | (?P<word>     \p{L}(?:['’]?[\p{L}\p{M}\d\u200c\u200d]|_++[\p{L}\d])*+ )
+    | (?P<word>     \p{L}(?:['’]{0,2}[\p{L}\p{M}\d\u200c\u200d]|_++[\p{L}\d])*+ )
     | (?P<punctuation> \.{2,} | [!?]++ | (?P<mark>[\p{P}\p{S}])(?P=mark)*+ )
     """,
     regex.VERBOSE,

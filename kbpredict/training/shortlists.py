@@ -13,7 +13,7 @@ from kbpredict.training.table import Level, Table
 from kbpredict.training.vocabulary import Vocabulary
 
 CROWDED = 48  # rows for one context and prefix, above which there is a shortlist
-LENGTH = 14  # ten suggestions, and room for a few that are blocked or were outranked
+LENGTH = 14  # as in the query: ten suggestions, and a few that are blocked or outranked
 
 
 def write_shortlists(
@@ -34,7 +34,7 @@ def write_shortlists(
             "INSERT INTO shortlist SELECT ?, ?, ?, id, ?, ? FROM word WHERE key = ?",
             [
                 (context_id, prefix, place, cost, order - 1, key)
-                for place, (_, key, cost, order) in enumerate(reversed(best))
+                for place, (_, key, cost, order) in enumerate(best, 1)
             ],
         )
 

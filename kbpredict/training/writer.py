@@ -1,6 +1,7 @@
 """Writes a table as the model file that schema.sql describes."""
 
 import sqlite3
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -14,7 +15,7 @@ from sqlite_utils import Database
 from kbpredict import schema
 from kbpredict.atomic import replacing
 from kbpredict.errors import ModelError
-from kbpredict.model.reader import COST_SCALE, ROUGH_COST_SCALE, WordKind
+from kbpredict.model.reader import COST_SCALE, RAW_DEFLATE, ROUGH_COST_SCALE, WordKind
 from kbpredict.text.spelling import clues
 from kbpredict.training.arrays import Floats, Integers
 from kbpredict.training.shortlists import write_shortlists
@@ -68,7 +69,7 @@ def _words(vocabulary: Vocabulary) -> Iterator[tuple[int, str, str | None, int]]
         yield index, key, None if form == key else form, kind
 
 
-def _lookalikes(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, str, bytes]]:
+def _lookalikes(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, bytes, bytes]]:
     probability = table.levels[0].probability
     costs = _costs(probability, ROUGH_COST_SCALE).tolist()
     filed = defaultdict(list)
@@ -77,7 +78,8 @@ def _lookalikes(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, str
             for clue in clues(vocabulary.keys[word]):
                 filed[clue].append(word)
     for clue, words in sorted(filed.items()):
-        yield clue, " ".join(vocabulary.keys[w] for w in words), bytes(costs[w] for w in words)
+        keys = " ".join(vocabulary.keys[word] for word in words).encode()
+        yield clue, zlib.compress(keys, wbits=RAW_DEFLATE), bytes(costs[word] for word in words)
 
 
 def _write_ngrams(table: Table, connection: sqlite3.Connection) -> list[Integers]:
