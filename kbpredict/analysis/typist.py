@@ -16,7 +16,7 @@ SHOWN = 3
 Suggest = Callable[[str, int], Sequence[Suggestion]]
 """From the text before the cursor, and k, to the suggestions."""
 
-_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d'’]*")
 
 
 class Word(NamedTuple):
@@ -41,11 +41,9 @@ class Tally:
 
 
 def words(message: str) -> Iterator[Word]:
-    """Every word. So is each run of letters in an address, a number or a tag: it must be typed."""
+    """Each run of letters and apostrophes in a token: an address or a tag must be typed too."""
     for token in tokenize(message):
-        if token.kind == "word":
-            yield Word(token.key, token.start, token.end)
-        elif token.kind != "emoji":
+        if token.kind != "emoji":
             for run in _LETTERS.finditer(message, token.start, token.end):
                 yield Word(fold(run.group()), *run.span())
 

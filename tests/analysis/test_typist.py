@@ -24,6 +24,7 @@ def from_list(*ranked):
     [
         ("Isn’t it half-done?", ["isn't", "it", "half", "done"]),
         ("@Dana see example.org at 5pm", ["dana", "see", "example", "org", "at", "pm"]),
+        ("'html5', e.g. is_on", ["html", "e", "g", "is", "on"]),
         ("नमस्ते l'hôpital", ["नमस्ते", "l'", "hôpital"]),
         ("42 🎉 ℹ️ :)", []),
     ],
