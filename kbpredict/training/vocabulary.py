@@ -61,7 +61,8 @@ def choose_vocabulary(
     ranked += [key for key in prior or () if key not in words]
     chosen = list(filter(admits, ranked))[: recipe.vocabulary]
     usual = {} if recipe.fold_case else _usual_forms(corpus, set(chosen))
-    return Vocabulary.of({key: usual.get(key, key) for key in [*chosen, *counts.keys() - words]})
+    keys = [*chosen, *counts.keys() - words]
+    return Vocabulary.of({key: usual.get(key) or _lower_case(key) for key in keys})
 
 
 def covering(descending: Iterable[int], share: float, total: int | None = None) -> int:
@@ -76,6 +77,11 @@ def _kind(key: str) -> WordKind:
     if not is_word(key):
         return WordKind.CONTEXT
     return WordKind.OFFENSIVE if is_offensive(key) else WordKind.WORD
+
+
+def _lower_case(key: str) -> str:
+    """A key as it is written, which differs only in the Greek final sigma."""
+    return key.replace("σ", "Σ").lower() if "σ" in key else key
 
 
 def _usual_forms(corpus: Corpus, keys: set[str]) -> dict[str, str]:

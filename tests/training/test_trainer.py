@@ -170,6 +170,11 @@ def test_text_gives_context_and_case_and_the_language_its_other_words(
     assert sum(map(model.probability, model.forms)) == approx(1, abs=0.002)
 
 
+def test_a_greek_word_keeps_its_final_sigma_where_no_text_gives_its_form():
+    assert toy(["Σεισμός"], fold_case=True).forms["σεισμόσ"] == "σεισμός"
+    assert toy(["και"], languages=("el",)).forms["τουσ"] == "τους"
+
+
 def test_languages_can_share_a_model(tmp_path):
     train([], tmp_path / "model.db", Recipe(languages=("de", "ru"), vocabulary=100))
     assert {"nicht", "что"} < set(Tables(tmp_path / "model.db").words)
