@@ -58,26 +58,26 @@ def keystrokes(message: str) -> Iterator[str]:
     return (before(message, at) for word in words(message) for at in range(word.start, word.end))
 
 
-def offers(suggestions: Iterable[Suggestion], word: Word, typed: int = 0) -> bool:
-    """Whether one of them turns the first `typed` letters into the word, in any letter case."""
-    return any(s.end - s.start == typed and fold(s.text) == word.key for s in suggestions)
+def offers(suggestions: Iterable[Suggestion], message: str, cursor: int, end: int) -> bool:
+    """Whether one of those made at the cursor writes the message up to `end`, in any case."""
+    return any(fold(s.text) == fold(message[cursor - (s.end - s.start) : end]) for s in suggestions)
 
 
 def type_message(message: str, suggest: Suggest) -> Tally:
     """Take each word as soon as it is shown, for one key, which also types a following space."""
     tally = Tally(len(message))
-    for word in words(message):
+    for _, start, end in words(message):
         tally.words += 1
-        for typed, cursor in enumerate(range(word.start, word.end)):
+        for cursor in range(start, end):
             text = before(message, cursor)
             started = perf_counter()
             shown = suggest(text, SHOWN)
             tally.seconds.append(perf_counter() - started)
-            if not typed:
-                tally.top1 += offers(shown[:1], word)
-                tally.top3 += offers(shown, word)
-                tally.top5 += offers(suggest(text, 5), word)
-            if offers(shown, word, typed):
-                tally.saved += word.end - cursor - 1 + message.startswith(" ", word.end)
+            if cursor == start:
+                tally.top1 += offers(shown[:1], message, cursor, end)
+                tally.top3 += offers(shown, message, cursor, end)
+                tally.top5 += offers(suggest(text, 5), message, cursor, end)
+            if offers(shown, message, cursor, end):
+                tally.saved += end - cursor - 1 + message.startswith(" ", end)
                 break
     return tally

@@ -63,3 +63,7 @@ def test_a_suggestion_that_would_eat_earlier_text_earns_nothing():
     assert (
         type_message("a tea", lambda text, k: [Suggestion("tea", 0, len(text), "next")]).saved == 0
     )
+
+
+def test_a_suggestion_may_begin_before_the_word_if_it_keeps_that_text():
+    assert type_message("w3c", from_list("w3c")).top1 == 1  # the c, after w3
