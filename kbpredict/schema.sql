@@ -93,7 +93,7 @@ CREATE TABLE my_word (
 ) WITHOUT ROWID;
 
 -- A context is up to three keys in reading order, with a space between; '' is no context.
--- '<recent>' is no context either, but its levels fade within a few hundred words.
+-- The levels of '' have a short half-life, which makes it the recency cache as well.
 CREATE TABLE my_context (
     context TEXT PRIMARY KEY,
     count   INTEGER NOT NULL,  -- of all that followed it, words or not

@@ -55,7 +55,9 @@ WITH RECURSIVE chain (depth, context, backoff, backoffs, next) AS (
 SELECT coalesce(form, key) AS word, key,
        rank + (SELECT all_backoffs FROM bounds) AS cost, depth + 1 AS n
 FROM (SELECT * FROM leaders UNION ALL SELECT * FROM others LIMIT :k) AS best
-    CROSS JOIN word ON word.id = best.word;
+    CROSS JOIN word ON word.id = best.word
+-- Tested first, so that a prefix which begins no word costs next to nothing.
+WHERE EXISTS (SELECT * FROM word WHERE key >= :prefix AND key < :prefix || char(1114111));
 
 -- query: given
 -- The same columns for the words in the JSON list :keys, whatever their kind.

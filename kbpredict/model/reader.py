@@ -59,7 +59,7 @@ class Model:
 
     def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Scored]:
         """Those of the given keys that the model knows."""
-        return self.query(statement("given"), bind(context, keys=json.dumps(list(keys))))
+        return self.query(statement("given"), bind(context, keys=json.dumps([*keys])))
 
     def lookalikes(self, clue: str) -> tuple[str, bytes]:
         """The words filed under a clue, with a space between, and a rough cost for each."""
@@ -129,5 +129,5 @@ def _connect(path: Path) -> sqlite3.Connection:
         if stamp.application == schema.MODEL.application:
             raise ModelError(f"{path} is in a newer format ({stamp.version}); upgrade kbpredict")
         raise ModelError(f"{path} is not a kbpredict model; {remedy}")
-    connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -24000;")
+    connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA mmap_size = 2000000000;")
     return connection

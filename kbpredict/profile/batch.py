@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kbpredict.errors import InputError
+from kbpredict.profile.levels import usefulness
 from kbpredict.text.case import without_initial_capital, written_form
 from kbpredict.text.secrets import redact
 from kbpredict.text.tokens import START, Token, fold, is_word, opens_sentence, scan
 
 DEPTH = 3  # words of context
-RECENT = "<recent>"  # the context of the recency cache
 TOTAL = ""  # stands in the word's place to count a context itself
 MAX_MESSAGE = 100_000  # characters; more is a pasted file rather than a message
 MAX_STAGED = 1_500_000  # counts, about 300 MB; past that the rarest are let go
@@ -127,8 +127,3 @@ def contexts_of(keys: list[str] | tuple[str, ...]) -> list[str]:
     for key in keys[: -DEPTH - 1 : -1]:
         contexts.append(f"{key} {contexts[-1]}" if contexts[-1] else key)
     return contexts
-
-
-def usefulness(context: str, weight: float) -> float:
-    """What an n-gram is worth keeping. A whole word is lost with its unigram, so those go last."""
-    return weight / (context.count(" ") + 2) if context else weight * 16

@@ -10,7 +10,7 @@ from typing import Any
 from kbpredict.atomic import replacing
 from kbpredict.corpus.files import read_lines
 from kbpredict.errors import InputError
-from kbpredict.profile.batch import DEPTH, RECENT, TOTAL, Batch, Mark
+from kbpredict.profile.batch import DEPTH, TOTAL, Batch, Mark
 from kbpredict.profile.file import ProfileFile
 from kbpredict.profile.reader import checksum
 from kbpredict.text.secrets import redact
@@ -21,8 +21,8 @@ HEADER = '{"format": "kbpredict profile", "version": 1}'
 # The kinds of record. Each has the fields that its query names.
 _RECORDS = {
     "word": "SELECT form AS word, lead, count, last_used FROM my_word ORDER BY count DESC",
-    "context": f"SELECT context, count FROM my_context WHERE context NOT IN ('', '{RECENT}')",
-    "ngram": f"SELECT context, word, count FROM my_ngram WHERE context NOT IN ('', '{RECENT}')",
+    "context": "SELECT context, count FROM my_context WHERE context != ''",
+    "ngram": "SELECT context, word, count FROM my_ngram WHERE context != ''",
     "correction": "SELECT typed, word, votes FROM correction",
     "blocked": "SELECT key AS word, checksum FROM blocked",
     "shortcut": "SELECT trigger, phrase FROM shortcut",

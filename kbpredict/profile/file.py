@@ -11,6 +11,7 @@ from typing import Any
 
 from kbpredict import schema
 from kbpredict.errors import ProfileError
+from kbpredict.profile.levels import add_functions
 
 PATIENCE = 60  # seconds that a writer waits for another; a large import holds the lock for ten
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -24,8 +25,8 @@ class ProfileFile:
         self.path = path
         self.problem: str | None = None
         self._in_memory = str(path) == ":memory:"
-        self._blank = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-        self._blank.executescript("PRAGMA temp_store = MEMORY;" + schema.definition("profile"))
+        self._blank = _connect(":memory:", timeout=0)
+        self._blank.executescript(schema.definition("profile"))
         self._reader: sqlite3.Connection | None = None
         self._writer: sqlite3.Connection | None = None
         self._inode: int | None = None
@@ -48,7 +49,7 @@ class ProfileFile:
         if self._reader is None and not self._in_memory:
             with self._read_lock:
                 self._open_reader()
-        return self._reader, self._writes, self.read("PRAGMA data_version")
+        return self._reader, self._writes, self._reader and self.read("PRAGMA data_version")
 
     @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:
@@ -107,6 +108,7 @@ class ProfileFile:
         try:
             connection = self._connect("mode=ro&immutable=1" if frozen else "mode=rw", timeout=0)
             if (stamp := self._checked(connection)) == schema.PROFILE:
+                connection.execute("PRAGMA cache_size = -16000")
                 self._reader = connection
             else:
                 connection.close()
@@ -141,12 +143,7 @@ class ProfileFile:
         return connection
 
     def _connect(self, options: str, timeout: float) -> sqlite3.Connection:
-        uri = f"{self.path.resolve().as_uri()}?{options}"
-        connection = sqlite3.connect(
-            uri, timeout, isolation_level=None, check_same_thread=False, uri=True
-        )
-        connection.execute("PRAGMA temp_store = MEMORY")
-        return connection
+        return _connect(f"{self.path.resolve().as_uri()}?{options}", timeout)
 
     def _checked(self, connection: sqlite3.Connection) -> schema.Stamp:
         """The file's stamp, if it is one that this release may use."""
@@ -197,10 +194,16 @@ class ProfileFile:
         return self.path.with_name(self.path.name + suffix)
 
     def _inode_now(self) -> int | None:
-        try:
-            return self.path.stat().st_ino
-        except OSError:
-            return None
+        return self.path.stat().st_ino if os.access(self.path, os.F_OK) else None
+
+
+def _connect(uri: str, timeout: float) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
+    )
+    connection.execute("PRAGMA temp_store = MEMORY")  # so that no word reaches a temporary file
+    add_functions(connection)
+    return connection
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

@@ -130,7 +130,9 @@ class _Ledger:
         digests = self._digests if dated else {mark.digest for mark in earlier}
         ends = range(len(lines), 0, -1) if digests else ()
         found = next((end for end in ends if tail(end) in digests), 0)
-        if dated and longest and tail(found) != longest.digest:  # an older copy, or edited at its end
+        if (
+            dated and longest and tail(found) != longest.digest
+        ):  # an older copy, or edited at its end
             return max(found, min(longest.messages, len(lines)))
         return found
 

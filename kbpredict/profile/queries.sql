@@ -21,8 +21,15 @@ word >= :prefix AND word < :prefix || char(1114111) ORDER BY +n.level DESC LIMIT
 -- query: given
 word IN given
 
+-- query: state
+SELECT paused, hidden, capitals > 0.5, size AND NOT hidden, EXISTS (SELECT * FROM correction)
+FROM state
+
+-- query: lookalikes
+SELECT group_concat(word, ' ') FROM json_each(?) CROSS JOIN my_lookalike ON clue = value
+
 -- query: add_context
-INSERT INTO my_context VALUES (?, ?, 0, ?)
+INSERT INTO my_context VALUES (?1, ?3, 0, ?4)
 ON CONFLICT DO UPDATE SET count = count + excluded.count, level = add_levels(level, excluded.level)
 
 -- query: add_ngram
@@ -42,8 +49,8 @@ INSERT INTO correction VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET votes = votes 
 
 -- query: evict
 DELETE FROM my_ngram WHERE (context, word) IN (
-    SELECT context, word FROM my_ngram WHERE context != '<recent>'
-    ORDER BY usefulness(context, level - :now) LIMIT :rows
+    SELECT context, word FROM my_ngram
+    ORDER BY usefulness(context, iif(context = '', count, exp2(level - :now))) LIMIT :rows
 )
 
 -- query: forget
@@ -54,7 +61,6 @@ UPDATE blocked SET key = NULL WHERE key = :key
 -- query: sweep
 -- Whatever no n-gram refers to any longer.
 DELETE FROM my_word WHERE NOT EXISTS (SELECT * FROM my_ngram WHERE context = '' AND word = key);
-DELETE FROM my_ngram WHERE context = '<recent>' AND word NOT IN (SELECT key FROM my_word);
 DELETE FROM my_lookalike WHERE word NOT IN (SELECT key FROM my_word);
 DELETE FROM my_context AS c WHERE NOT EXISTS (SELECT * FROM my_ngram WHERE context = c.context);
 UPDATE state SET size = (SELECT count(*) FROM my_ngram)

@@ -7,14 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from kbpredict import schema
-from kbpredict.profile.batch import DEPTH, RECENT, Mark, contexts_of
+from kbpredict.profile.batch import DEPTH, Mark, contexts_of
 from kbpredict.profile.file import ProfileFile
 from kbpredict.text.spelling import clues
 
-RECENT_DEPTH = -1
-
 Habit = tuple[int, str, int, float, int, int, str, int, int]
-"""A word after one context: the context's length (RECENT_DEPTH for the recency cache), the key,
+"""A word after one context: the context's length, the key,
 its count there, log2 of its share there; the context's count and distinct words; the word's
 usual form, that form's lead, and the word's count in all. The longest context comes first."""
 
@@ -23,7 +21,8 @@ class Preferences(NamedTuple):
     paused: bool
     hidden: bool
     capitals: bool
-    learned: bool  # anything at all
+    personal: bool  # there are learned words, and they are not hidden
+    corrected: bool  # there are votes on corrections
     blocked: Mapping[int, str | None]  # keys, by checksum
     shortcuts: Mapping[str, str]
 
@@ -48,10 +47,10 @@ def queries() -> dict[str, str]:
 
 @cache
 def _statement(condition: str, depth: int) -> str:
-    """The backoff statement: the longest context, each shorter one, and the recency cache."""
+    """The backoff statement: the longest context, and then each shorter one."""
     parts = []
-    for length in range(depth, RECENT_DEPTH - 1, -1):
-        context = f":context{length}" if length >= 0 else f"'{RECENT}'"
+    for length in range(depth, -1, -1):
+        context = f":context{length}"
         chosen = queries()[condition]
         if length <= 1 and condition in ("any", "initial"):
             chosen = f"instr(n.context, ' ') = 0 AND {chosen}"  # which admits the partial indexes
@@ -74,12 +73,10 @@ class ProfileReader:
         revision = self._file.revision()
         if self._cached is None or self._cached[0] != revision:
             read = self._file.read
-            (state,) = read("SELECT paused, hidden, capitals > 0.5, size FROM state")
+            (state,) = read(queries()["state"])
             blocked = dict(read("SELECT checksum, key FROM blocked"))
             shortcuts = dict(read("SELECT trigger, phrase FROM shortcut"))
-            paused, hidden, capitals, learned = map(bool, state)
-            fresh = Preferences(paused, hidden, capitals, learned, blocked, shortcuts)
-            self._cached = revision, fresh
+            self._cached = revision, Preferences._make([*map(bool, state), blocked, shortcuts])
         return self._cached[1]
 
     def best(self, context: Sequence[str], prefix: str, k: int) -> list[Habit]:
@@ -95,9 +92,9 @@ class ProfileReader:
         parameters.update(zip(_CONTEXT_NAMES, contexts, strict=False))
         return self._file.read(_statement(condition, len(contexts) - 1), parameters)
 
-    def lookalikes(self, typed: str) -> list[str]:
-        sql = "SELECT group_concat(word, ' ') FROM json_each(?) CROSS JOIN my_lookalike ON clue = value"
-        return str(self._file.read(sql, (json.dumps(clues(typed)),))[0][0] or "").split()
+    def lookalikes(self, typed: str) -> set[str]:
+        ((words,),) = self._file.read(queries()["lookalikes"], (json.dumps(clues(typed)),))
+        return set((words or "").split())
 
     def corrections(self, typed: str) -> dict[str, int]:
         """The votes for each word that this was corrected to."""

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator
 from math import log2
 from typing import Literal
 
-from kbpredict.profile.batch import RECENT, TOTAL, Batch, usefulness
+from kbpredict.profile.batch import TOTAL, Batch
 from kbpredict.profile.file import ProfileFile
+from kbpredict.profile.levels import HALF_LIFE, RECENT_HALF_LIFE
 from kbpredict.profile.reader import checksum, queries
 from kbpredict.text.secrets import redact
 from kbpredict.text.spelling import clues
 from kbpredict.text.tokens import scan
 
 MAX_NGRAMS = 500_000  # about 60 MB
-HALF_LIFE = 30_000  # words typed; some two months of steady chat
-RECENT_HALF_LIFE = 400
 STYLE_MEMORY = 0.85  # how much of the habit of capitals survives each new sentence
 
 
@@ -27,7 +26,7 @@ class ProfileWriter:
     def add(self, batch: Batch, *, live: bool = False) -> bool:
         """False, with nothing added, if another import has just counted the same logs.
 
-        Only `live` text, which was typed just now, counts as recent and ages what came before.
+        Only `live` text, which was typed just now, ages what came before.
         """
         batch.trim(self._max_ngrams * 4 // 3)  # about a quarter are contexts' totals
         words = batch.words
@@ -37,13 +36,9 @@ class ProfileWriter:
                 return False
             db.executemany(_NEW_MARK, batch.inherited_marks)
             (clock,) = db.execute("SELECT clock FROM state").fetchone()
-            db.create_function("add_levels", 2, _add_levels, deterministic=True)
-            _add_counts(db, sorted(batch.counts.items()), clock / HALF_LIFE)
-            if live and words:
-                typed = sum(words.values())
-                recent = [((RECENT, key), n) for key, n in [(TOTAL, typed), *words.items()]]
-                _add_counts(db, recent, clock / RECENT_HALF_LIFE)
-                db.execute("UPDATE state SET clock = clock + ?", (typed,))
+            _add_counts(db, batch, clock)
+            if live:
+                db.execute("UPDATE state SET clock = clock + ?", (sum(words.values()),))
             _add_words(db, batch, words)
             _add_preferences(db, batch)
             self._evict(db, clock / HALF_LIFE)
@@ -53,9 +48,6 @@ class ProfileWriter:
         """At the cap, make room for a while: choosing what goes reads the whole table."""
         (size,) = db.execute("SELECT size FROM state").fetchone()
         if size > self._max_ngrams:
-            db.create_function(
-                "usefulness", 2, lambda context, level: usefulness(context, 2**level)
-            )
             db.execute(queries()["evict"], {"now": now, "rows": size - self._max_ngrams * 9 // 10})
             _run(db, "sweep")
 
@@ -101,22 +93,16 @@ def _run(db: sqlite3.Connection, script: str, **parameters: object) -> None:
         db.execute(statement, parameters)
 
 
-def _add_levels(a: float, b: float) -> float:
-    """log2(2**a + 2**b), for levels whose powers would overflow."""
-    return max(a, b) + log2(1 + 2 ** -abs(a - b))
-
-
-def _add_counts(
-    db: sqlite3.Connection, counts: list[tuple[tuple[str, str], int]], now: float
-) -> None:
-    db.executemany(
-        queries()["add_context"],
-        ((context, n, now + log2(n)) for (context, word), n in counts if word == TOTAL),
+def _add_counts(db: sqlite3.Connection, batch: Batch, clock: int) -> None:
+    # However long an imported history is, it fills the recency cache only once over.
+    excess = max(batch.counts["", TOTAL] / RECENT_HALF_LIFE, 1)
+    now, recent_now = clock / HALF_LIFE, clock / RECENT_HALF_LIFE - log2(excess)
+    rows = sorted(
+        (context, word, n, log2(n) + (now if context else recent_now))
+        for (context, word), n in batch.counts.items()
     )
-    db.executemany(
-        queries()["add_ngram"],
-        ((context, word, n, now + log2(n)) for (context, word), n in counts if word != TOTAL),
-    )
+    db.executemany(queries()["add_context"], (row for row in rows if row[1] == TOTAL))
+    db.executemany(queries()["add_ngram"], (row for row in rows if row[1] != TOTAL))
 
 
 def _add_words(db: sqlite3.Connection, batch: Batch, words: dict[str, int]) -> None:

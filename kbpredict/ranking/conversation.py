@@ -1,7 +1,8 @@
 """The recent messages of one room or chat, in memory only."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 from kbpredict.ranking.speakers import Speakers
 from kbpredict.ranking.weights import Mixing
@@ -75,50 +76,56 @@ class Conversation:
                     self._totals[context] += weight
                 if token.is_word and not (self._word_filter and is_offensive(key)):
                     for words in [self._by_initial[key[0]], *(self._after[c] for c in contexts)]:
-                        words[key] = words.get(key, 0) + weight
+                        words[key] = words.pop(key, 0) + weight  # which keeps the latest last
                     if key not in self.speakers.names:
                         form = written_form(token.text)
                         self.forms[key] = form if earlier else without_initial_capital(form)
                 earlier = (*earlier[-1:], key)
 
-    def words(self, initials: str) -> list[str]:
-        """The words and names that begin with any of these letters."""
-        return [key for letter in initials for key in self._by_initial.get(letter, _NONE)]
+    def words(self, typed: str) -> list[str]:
+        """Words and names that this could be a mistyping of, by their first two letters."""
+        start = typed[:3]
+        return [
+            key
+            for letter in {*typed[:2]}
+            for key in self._by_initial.get(letter, _NONE)
+            if key[1:2] in start or key[2:3] in start
+        ]
 
     def best(self, caret: Caret, k: int, mixing: Mixing) -> list[str]:
-        """The keys worth scoring."""
+        """The keys worth scoring: the latest few that fit, from each table."""
         prefix = caret.prefix
         best: list[str] = []
-        for words, _ in [(self._by_initial.get(prefix[:1], _NONE), 0), *self._terms(caret, mixing)]:
-            matching = [key for key in words if key.startswith(prefix)] if prefix else words
-            best += sorted(matching, key=words.__getitem__)[-k:]
+        for words, _, _ in [
+            (self._by_initial.get(prefix[:1], _NONE), 0, 0),
+            *self._terms(caret, mixing),
+        ]:
+            fitting = (key for key in reversed(words) if key.startswith(prefix))
+            best += islice(fitting, k)
         return best
 
     def score(self, caret: Caret, keys: Iterable[str], mixing: Mixing) -> tuple[Weights, float]:
         """The probability that this conversation gives each key it knows, and all that it gives."""
-        terms = self._terms(caret, mixing)
-        total = self._totals[()] + mixing.room_doubt * self._weight
-        per_use = mixing.room_words / total
-        scores = {}
-        for key in keys:
-            if key in self.forms:
-                score = self._by_initial[key[0]][key] * per_use
-                for words, scale in terms:
-                    if key in words:
-                        score += words[key] * scale
-                scores[key] = score
-        claimed = self._totals[()] * per_use + sum(sum(w.values()) * scale for w, scale in terms)
+        per_use = mixing.room_words / (self._totals[()] + mixing.room_doubt * self._weight)
+        by_initial, forms = self._by_initial, self.forms
+        scores = {key: by_initial[key[0]][key] * per_use for key in keys if key in forms}
+        claimed = self._totals[()] * per_use
+        for words, scale, total in self._terms(caret, mixing):
+            claimed += total * scale
+            for key in scores.keys() & words.keys():
+                scores[key] += words[key] * scale
         return scores, min(claimed, 0.99)
 
-    def _terms(self, caret: Caret, mixing: Mixing) -> Sequence[tuple[Weights, float]]:
-        """What depends on the context: weights, each with the factor that makes probabilities."""
+    def _terms(self, caret: Caret, mixing: Mixing) -> list[tuple[Weights, float, float]]:
+        """What the context calls for: weights, the factor that makes probabilities, their total."""
         context = caret.lead.context
         terms = []
         if caret.tagged or context[-1:] == (START,):
             naming = 0.9 if caret.tagged else self.speakers.opening_share
-            terms.append((self.speakers.shares(mixing), naming))
-        for ending in {context[-1:], context[-2:]}:
+            terms.append((self.speakers.shares(mixing), naming, 1.0))
+        for ending in (context[-1:], context[-2:])[: len(context)]:
             if after := self._after.get(ending):
-                total = self._totals[ending] + mixing.room_doubt * self._weight
-                terms.append((after, mixing.room_phrases / total))
+                total = self._totals[ending]
+                scale = mixing.room_phrases / (total + mixing.room_doubt * self._weight)
+                terms.append((after, scale, total))
         return terms

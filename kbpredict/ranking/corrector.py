@@ -33,35 +33,36 @@ class Corrector:
     ) -> Pool:
         """Completions and corrections, mixed together so that they share one scale."""
         context, typed = caret.lead.context, caret.prefix
-        personal = preferences.learned and not preferences.hidden
-        own = [token.key for token in caret.lead.words if token.key[0] in typed[:2]]
-        own += room.words(typed[:2]) if room else ()
-        if personal:
-            own += self._profile.lookalikes(typed)
+        mine = self._profile.lookalikes(typed) if preferences.personal else set()
+        if preferences.corrected and not preferences.hidden:
             for word, stored in self._profile.corrections(typed).items():
                 votes[word] = votes.get(word, 0) + stored
-        costs = self.lookalikes.find(typed, [*votes, *own])
+        nearby = [token.key for token in caret.lead.words if token.key[0] in typed[:2]]
+        nearby += room.words(typed) if room else ()
+        costs = self.lookalikes.find(typed, {*mine, *votes, *nearby})
         scored = self._model.score(context, costs) if costs else []
         if self._word_filter:
             scored = [row for row in scored if not is_offensive(row[1])]
         habits = exact.habits
-        if costs and personal:
-            habits = sorted(habits + self._profile.score(context, costs), reverse=True)
+        if used := mine.intersection(costs):
+            habits = sorted(habits + self._profile.score(context, used), reverse=True)
         pool = mix(
             caret, Evidence(exact.scored + scored, habits, [*exact.nearby, *costs]), room, mixing
         )
-        if two := self._two_words(caret, preferences):
-            pool[two.key], costs[two.key] = two, self.lookalikes.channel.slips.space
-        for key in costs.keys() & pool.keys():
-            pool[key].suppose_typo(max(costs[key] - VOTE * votes.get(key, 0), LEAST_COST))
+        for key, cost in costs.items():
+            if " " in key and key not in pool:
+                self._add_two_words(pool, key, context, preferences)
+            if key in pool:
+                pool[key].suppose_typo(max(cost - VOTE * votes.get(key, 0), LEAST_COST))
         return pool
 
-    def _two_words(self, caret: Caret, preferences: Preferences) -> Candidate | None:
-        halves = self.lookalikes.split(caret.prefix)
-        if not halves or any(map(preferences.blocks, halves)):
-            return None
-        context, (left, right) = caret.lead.context, halves
-        ((first, _, first_cost, _),) = self._model.score(context, [left])
-        ((second, _, second_cost, order),) = self._model.score((*context, left), [right])
-        chance = probability(first_cost + second_cost)
-        return Candidate(f"{left} {right}", f"{first} {second}", chance, order)
+    def _add_two_words(
+        self, pool: Pool, key: str, context: tuple[str, ...], preferences: Preferences
+    ) -> None:
+        left, _, right = key.partition(" ")
+        rows = self._model.score(context, [left]) + self._model.score((*context, left), [right])
+        if len(rows) == 2 and not (preferences.blocks(left) or preferences.blocks(right)):
+            (first, _, first_cost, _), (second, _, second_cost, order) = rows
+            pool[key] = Candidate(
+                key, f"{first} {second}", probability(first_cost + second_cost), order
+            )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kbpredict.model.reader import COST_SCALE, Scored
-from kbpredict.profile.reader import RECENT_DEPTH, Habit
+from kbpredict.profile.reader import Habit
 from kbpredict.ranking.conversation import Conversation
 from kbpredict.ranking.weights import Mixing
 from kbpredict.suggestion import Explanation, Suggestion
@@ -85,20 +85,23 @@ def _add_profile(pool: Pool, habits: list[Habit], mixing: Mixing) -> float:
 
     Returns the share of probability that is left.
     """
-    left, scale, current = 1.0, 0.0, None
+    left, current = 1.0, None
     discount = mixing.discount
     for depth, key, times, log_share, total, kinds, form, lead, sent in habits:
         if depth != current:
-            current = depth
-            if depth > 0:
-                scale = left * mixing.phrases * total / (total + mixing.phrase_doubt)
-            elif depth == RECENT_DEPTH:
-                scale, discount = left * mixing.recent * total / (total + mixing.word_doubt), 0
+            current, passed_on = depth, discount * min(kinds / total, 1)
+            if depth:
+                claim = left * mixing.phrases * total / (total + mixing.phrase_doubt)
+                left -= claim * (1 - passed_on)
             else:
-                scale = left * mixing.words * total / (total + mixing.word_doubt)
-            left -= scale * (1 - discount * min(kinds / total, 1))
+                claim = left * total / (total + mixing.word_doubt)
+                left -= claim * (mixing.recent + mixing.words * (1 - passed_on))
+        if depth:
+            share = 2**log_share * (1 - discount / times)
+        else:  # lately, and ever
+            share = mixing.recent * 2**log_share + mixing.words * (times - discount) / total
         candidate = pool.get(key) or pool.setdefault(key, Candidate(key, form))
-        candidate.profile += scale * 2**log_share * (1 - discount / times)
+        candidate.profile += claim * share
         candidate.sent = sent
         if lead >= OWN_FORM_LEAD:
             candidate.form, candidate.own_form = form, True

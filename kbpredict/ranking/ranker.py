@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from kbpredict.ranking.corrector import Corrector
 
 SHORTEST_CORRECTED = 3  # letters
-SURE = 1e-4  # with three completions this likely, corrections are not even looked for
-LIKELY = 1e-3  # a completion this likely stands above every correction of a letter
-DOUBT = 0.1  # a first suggestion that corrects must score this much of the typed word's score
+SURE = 1e-3  # with three completions this likely, corrections are not even looked for
+LIKELY = 1e-2  # a completion this likely stands above every correction of a letter
+DOUBT = 0.03  # a first suggestion that corrects must score this much of the typed word's score
 FAR_BEHIND = 1e-4  # a correction with less of the best score than this is only noise
 STRAY_CAPITAL = 0.1  # the chance of a capital in mid-sentence on a word that usually has none
 TRUSTED_USES = 3  # from which my word is offered even if it looks like a typo
@@ -67,9 +67,9 @@ class Ranker:
         if preferences.blocked:
             k += sum(not key or key.startswith(prefix) for key in preferences.blocked.values())
         return Evidence(
-            self._best(context, prefix, max(k, 12) if caret.names_something else k + 1),
-            [] if preferences.hidden else self._profile.best(context, prefix, k),
-            room.best(caret, k - 1, MIXING) if room else [],
+            self._best(context, prefix, max(k, 12) if caret.names_something else k),
+            self._profile.best(context, prefix, k) if preferences.personal else [],
+            room.best(caret, k, MIXING) if room else [],
         )
 
     def _ask_model(self, context: tuple[str, ...], prefix: str, k: int) -> list[Scored]:

@@ -46,14 +46,14 @@ class Speakers:
             table.pop(key, None)
 
     def shares(self, mixing: Mixing) -> dict[str, float]:
-        """Those who just spoke are likely, and above all those whom I was talking to."""
+        """Those who just spoke are likely, and above all those whom I was talking to, last."""
         now = self._clock
         weights = {key: 2 ** ((when - now) / SPOKE_FADES) for key, when in self._spoke.items()}
         for key, when in self._addressed.items():
             bond = mixing.addressed * 2 ** ((when - now) / ADDRESSED_FADES)
             weights[key] = weights.get(key, 0) * (1 + bond) + bond * mixing.addressed_alone
         total = sum(weights.values()) or 1
-        return {key: weight / total for key, weight in weights.items()}
+        return {key: weights[key] / total for key in sorted(weights, key=weights.__getitem__)}
 
 
 def _put_last(table: dict[str, V], key: str, value: V, size: int) -> None:

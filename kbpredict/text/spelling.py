@@ -38,3 +38,8 @@ def clues(key: str) -> list[str]:
 
 def accents(key: str) -> int:
     return sum(map(bool, map(unicodedata.combining, unicodedata.normalize("NFD", key))))
+
+
+def marks(key: str) -> int:
+    """How many accents and apostrophes it has."""
+    return key.count("'") + (0 if key.isascii() else accents(key))

@@ -10,7 +10,7 @@ import numpy as np
 
 from kbpredict.model.reader import WordKind
 from kbpredict.training.arrays import Floats
-from kbpredict.training.table import Table
+from kbpredict.training.table import Level, Table
 from kbpredict.training.vocabulary import Vocabulary
 
 SHOWN = 3
@@ -35,8 +35,15 @@ def keys_saved(table: Table, vocabulary: Vocabulary) -> list[Floats]:
             # p / (p + bar) is a soft step, since the bar differs from one context to the next.
             lift = probability / (probability + bar) - backed_off / (backed_off + bar)
             keys += lift if typed else lift * GUESS_BONUS
-        worth.append(level.seen * (1 - FLUKE / level.times) * keys)
+        worth.append(_less_upkeep(level, level.seen * (1 - FLUKE / level.times) * keys))
     return worth
+
+
+def _less_upkeep(level: Level, worth: Floats) -> Floats:
+    """A context takes as much room as an n-gram, so it must earn its place too."""
+    starts, context = level.contexts
+    best, total = np.maximum.reduceat(worth, starts), level.sum_by_context(worth.clip(0))
+    return np.minimum(worth, np.maximum(best / 2, total / 3)[context])
 
 
 def _bars(probability: Floats, vocabulary: Vocabulary) -> Floats:
