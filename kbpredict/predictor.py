@@ -114,7 +114,7 @@ class Predictor:
         """Store one of my own sent messages, less its secrets. False if nothing was stored."""
         with self._lock:
             if room := self._rooms.get(conversation):
-                room.speakers.note(text, mine=True)
+                room.speakers.say(text)
             votes = self._ranker.votes.copy()
         batch = Batch()
         if self.paused or self._is_private(conversation) or not batch.add(text, conversation):
@@ -259,7 +259,9 @@ class Predictor:
         return self._file.problem
 
     def _is_private(self, conversation: str | None) -> bool:
-        return conversation is not None and conversation.casefold() in self._private
+        """A name such as #room also covers that room on a named network: libera.#room."""
+        name = f".{conversation or ''}".casefold()
+        return any(name.endswith(f".{private}") for private in self._private)
 
     def _refuse_if_paused(self) -> None:
         if self.paused:

@@ -59,3 +59,9 @@ def predictor():
 
     with Predictor() as opened:
         yield opened
+
+
+@pytest.fixture
+def profile(home):
+    """The path of the profile that `predictor` and `kbpredict` use."""
+    return home / "profile.db"

@@ -82,7 +82,7 @@ def replay(path: Path) -> Iterator[tuple[Caret, Evidence, Conversation | None]]:
             (batch := Batch()).add(message)
             ProfileWriter(file).add(batch, live=True)
             if room:
-                room.speakers.note(message, mine=True)
+                room.speakers.say(message)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from kbpredict.analysis.typist import words
 from kbpredict.corpus.files import read_lines
 from kbpredict.ranking.channel import Channel
 from kbpredict.ranking.keyboards import neighbours
-from kbpredict.ranking.lookalikes import TWO_EDITS_FROM
+from kbpredict.ranking.search import edits_allowed
 from kbpredict.ranking.weights import SLIPS, Slips
 from kbpredict.text.spelling import bare
 
@@ -26,7 +26,8 @@ NO_CONTEXT = "qqqq "
 SAMPLE = 1500  # words, each mistyped whole, mistyped in part, and typed right in part
 MISSPELLING_WEIGHT = 2
 STEPS = (0.4, 0.4, 0.4, 0.2, 0.2, 0.1)
-FIXED = ("mark", "space")  # of which the data has no examples
+# The data has no examples of the first two. The third trades whole words against beginnings.
+FIXED = ("mark", "space", "unfinished")
 
 
 class Case(NamedTuple):
@@ -100,7 +101,7 @@ def fit(cases: list[Case]) -> Slips:
 def likelihood(cases: list[Case], costs: Slips) -> float:
     channel, total = Channel("qwerty", costs), 0.0
     for typed, meant, rivals in cases:
-        edits = 1 + (len(typed) >= TWO_EDITS_FROM)
+        edits = min(edits_allowed(typed), 2)  # a third would make the fit many times slower
         scores = {
             word: p
             if word.startswith(typed)

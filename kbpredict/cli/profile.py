@@ -134,9 +134,7 @@ def export_command(predictor: "Predictor", file: Path | None, output: Path | Non
       kbpredict profile export my-words.jsonl
     """
     path = file or output
-    predictor.export(
-        sys.stdout if path in (None, Path("-")) else path
-    )
+    predictor.export(sys.stdout if path in (None, Path("-")) else path)
 
 
 @click.command("import")

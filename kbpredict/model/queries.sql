@@ -61,8 +61,8 @@ WHERE EXISTS (SELECT * FROM word WHERE key >= :prefix AND key < :prefix || char(
 
 -- query: given
 -- The same columns for the words in the JSON list :keys, whatever their kind.
-SELECT coalesce(form, word.key), word.key,
+SELECT coalesce(form, key), key,
        cost - backoffs + (SELECT sum(backoff) FROM chain), max(depth) + 1
-FROM json_each(:keys) CROSS JOIN word ON word.key = value
-    CROSS JOIN chain CROSS JOIN ngram ON ngram.context = chain.context AND ngram.word = word.id
-GROUP BY json_each.rowid;
+FROM word CROSS JOIN chain CROSS JOIN ngram ON ngram.context = chain.context AND ngram.word = id
+WHERE key IN (SELECT value FROM json_each(:keys))
+GROUP BY key;

@@ -9,7 +9,7 @@ from kbpredict.errors import InputError
 from kbpredict.profile.levels import usefulness
 from kbpredict.text.case import without_initial_capital, written_form
 from kbpredict.text.secrets import redact
-from kbpredict.text.tokens import START, Token, fold, is_word, opens_sentence, scan
+from kbpredict.text.tokens import START, Token, fold, is_word, opens_sentence, scan, with_starts
 
 DEPTH = 3  # words of context
 TOTAL = ""  # stands in the word's place to count a context itself
@@ -60,12 +60,12 @@ class Batch:
         return words
 
     def _add_line(self, tokens: list[Token], opens: bool) -> int:
-        keys = [START] * opens
+        keys: list[str] = []
         counted: list[tuple[str, str]] = []
         shouted = len(tokens) > 1 and "".join(t.text for t in tokens).isupper()
         words = 0
-        for token in tokens:
-            contexts = contexts_of(keys)
+        for token in with_starts(tokens) if opens else tokens:
+            contexts = contexts_of(keys) if token.key != START else []
             counted += [(context, TOTAL) for context in contexts]
             if token.is_word:
                 counted += [(context, token.key) for context in contexts]

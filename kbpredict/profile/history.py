@@ -1,6 +1,7 @@
 """Stages my own messages from chat logs, leaving out what an earlier import has counted."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -69,7 +70,7 @@ class _Speakers:
 
     def mine(self, log: Log) -> Iterable[list[Message]]:
         """My messages in the log, apart for each name that I had."""
-        by_name = defaultdict(list)
+        by_name: dict[str | None, list[Message]] = defaultdict(list)
         for message in log.messages:
             if message.speaker is not None:
                 self._heard[message.speaker] += 1
@@ -77,6 +78,11 @@ class _Speakers:
                 by_name[message.speaker].append(message)
             else:
                 self.others += 1
+        if self._me and _looks_like_chat(by_name.get(None, []), self._me):
+            raise InputError(
+                f"{log.name} looks like a chat, but no speakers could be told apart; nothing was "
+                "learned. Give a file of your own lines, without --me"
+            )
         return by_name.values()
 
     def _is_mine(self, message: Message) -> bool:
@@ -135,6 +141,13 @@ class _Ledger:
         ):  # an older copy, or edited at its end
             return max(found, min(longest.messages, len(lines)))
         return found
+
+
+def _looks_like_chat(messages: list[Message], me: Sequence[str]) -> bool:
+    """People seldom open their own lines with their name, but a log of any format does."""
+    openings = [message.text[:60].casefold() for message in messages[:1000]]
+    name = re.compile("|".join(rf"\b{re.escape(name.casefold())}\b" for name in me))
+    return sum(map(bool, map(name.search, openings))) > max(2, len(openings) / 50)
 
 
 def _fingerprint(message: Message) -> str:

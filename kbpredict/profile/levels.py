@@ -4,7 +4,7 @@ import sqlite3
 from math import exp2, log2
 
 HALF_LIFE = 30_000  # words typed; some two months of steady chat
-RECENT_HALF_LIFE = 500  # for words without context
+RECENT_HALF_LIFE = 200  # for words without context
 
 
 def add_levels(a: float, b: float) -> float:

@@ -57,10 +57,10 @@ class Channel:
         """How many letters of each an error at this place could take up."""
         if j == len(word):
             return [(1, 0)]
-        shapes = [(1, 0), (0, 1), (1, 1)]
-        if typed[i + 1 : i + 2] == word[j] and word[j + 1 : j + 2] == typed[i]:
+        shapes, pair = [(1, 0), (0, 1), (1, 1)], typed[i] + word[j]
+        if typed.startswith(pair, i) and word.startswith(typed[i], j + 1):
             shapes.append((2, 2))
-        for written, meant in _RESPELT.get(typed[i] + word[j], ()):
+        for written, meant in _RESPELT.get(pair, ()):
             if typed.startswith(written, i) and word.startswith(meant, j):
                 shapes.append((len(written), len(meant)))
         return shapes

@@ -4,17 +4,17 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import islice
 
-from kbpredict.ranking.speakers import Speakers
+from kbpredict.ranking.speakers import MAX_NAMES, Speakers
 from kbpredict.ranking.weights import Mixing
 from kbpredict.text.caret import Caret
 from kbpredict.text.case import without_initial_capital, written_form
 from kbpredict.text.profanity import is_offensive
 from kbpredict.text.secrets import redact
-from kbpredict.text.tokens import START, Token, scan
+from kbpredict.text.tokens import START, Token, scan, with_starts
 
 WINDOW = 300  # messages that are sure to be remembered; up to twice as many are
 MAX_CHARACTERS = 2000  # of each
-HALF_LIFE = 40  # messages
+HALF_LIFE = 20  # messages
 QUIET_NAME = 0.01  # what being in the room counts for, against one fresh use of a word
 
 Weights = dict[str, float]
@@ -36,7 +36,7 @@ class Conversation:
         self._by_initial: dict[str, Weights] = defaultdict(dict)
         self._after: dict[tuple[str, ...], Weights] = defaultdict(dict)
         self._totals: dict[tuple[str, ...], float] = defaultdict(float)
-        self._counted, self._weight = 0, 1.0
+        self._counted, self._listed, self._weight = 0, 0, 1.0
         for stretches in self._messages:
             self._count(stretches)
         for key in self.speakers.names:
@@ -44,15 +44,22 @@ class Conversation:
 
     def hear(self, text: str, speaker: str | None, name: str | None) -> None:
         """Take in someone else's message. `name` is the conversation's."""
-        polite = not (self._word_filter and any(is_offensive(t.key) for t in scan(speaker or "")))
-        if polite and (key := self.speakers.meet(speaker or "", spoke=bool(text))):
+        key = self.speakers.meet(speaker) if speaker and self._may_offer(speaker) else None
+        if key:
             self._list_name(key)
-        text = text[:MAX_CHARACTERS]
-        self.speakers.note(text, mine=False)
-        self._messages.append([scan(stretch) for stretch in redact(text, name)])
-        self._count(self._messages[-1])
-        if self._counted >= 2 * WINDOW:
+        if text := text[:MAX_CHARACTERS]:
+            self.speakers.hear(text, key)
+            self._messages.append([scan(stretch) for stretch in redact(text, name)])
+            self._count(self._messages[-1])
+        if self._counted >= 2 * WINDOW or self._listed > 2 * MAX_NAMES:
             self._recount()
+
+    def _may_offer(self, speaker: str) -> bool:
+        """Nicks mix letters and digits as passwords do, so of secrets only addresses are refused."""
+        return not any(
+            token.kind == "address" or (self._word_filter and is_offensive(token.key))
+            for token in scan(speaker[:MAX_CHARACTERS])
+        )
 
     def forget(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -62,15 +69,16 @@ class Conversation:
         self._recount()
 
     def _list_name(self, key: str) -> None:
+        self._listed += key not in self.forms
         self.forms[key] = self.speakers.names[key]
         self._by_initial[key[0]].setdefault(key, QUIET_NAME * self._weight)
 
     def _count(self, stretches: list[list[Token]]) -> None:
         self._counted += 1
         weight = self._weight = 2 ** (self._counted / HALF_LIFE)
-        for tokens in stretches:
+        for index, tokens in enumerate(stretches):
             earlier: tuple[str, ...] = ()
-            for token in tokens:
+            for token in tokens if index else with_starts(tokens):
                 key, contexts = token.key, [earlier[-1:], earlier][: len(earlier)]
                 for context in [(), *contexts]:
                     self._totals[context] += weight
@@ -79,7 +87,9 @@ class Conversation:
                         words[key] = words.pop(key, 0) + weight  # which keeps the latest last
                     if key not in self.speakers.names:
                         form = written_form(token.text)
-                        self.forms[key] = form if earlier else without_initial_capital(form)
+                        self.forms[key] = (
+                            without_initial_capital(form) if token is tokens[0] else form
+                        )
                 earlier = (*earlier[-1:], key)
 
     def words(self, typed: str) -> list[str]:
@@ -120,7 +130,7 @@ class Conversation:
         """What the context calls for: weights, the factor that makes probabilities, their total."""
         context = caret.lead.context
         terms = []
-        if caret.tagged or context[-1:] == (START,):
+        if caret.tagged or context == (START,):
             naming = 0.9 if caret.tagged else self.speakers.opening_share
             terms.append((self.speakers.shares(mixing), naming, 1.0))
         for ending in (context[-1:], context[-2:])[: len(context)]:

@@ -26,6 +26,7 @@ class Corrector:
         self,
         caret: Caret,
         exact: Evidence,
+        rivals: list[float],
         room: Conversation | None,
         preferences: Preferences,
         votes: dict[str, int],
@@ -39,7 +40,7 @@ class Corrector:
                 votes[word] = votes.get(word, 0) + stored
         nearby = [token.key for token in caret.lead.words if token.key[0] in typed[:2]]
         nearby += room.words(typed) if room else ()
-        costs = self.lookalikes.find(typed, {*mine, *votes, *nearby})
+        costs = self.lookalikes.find(typed, {*mine, *votes, *nearby}, rivals)
         scored = self._model.score(context, costs) if costs else []
         if self._word_filter:
             scored = [row for row in scored if not is_offensive(row[1])]

@@ -81,9 +81,8 @@ def mix(caret: Caret, evidence: Evidence, room: Conversation | None, mixing: Mix
 
 
 def _add_profile(pool: Pool, habits: list[Habit], mixing: Mixing) -> float:
-    """Absolute discounting: a context claims what its counts support, less a discount on each.
-
-    Returns the share of probability that is left.
+    """A context claims more the fewer kinds of word followed it (Witten and Bell 1991), less a
+    discount on each count. Returns the share of probability that is left.
     """
     left, current = 1.0, None
     discount = mixing.discount
@@ -91,7 +90,7 @@ def _add_profile(pool: Pool, habits: list[Habit], mixing: Mixing) -> float:
         if depth != current:
             current, passed_on = depth, discount * min(kinds / total, 1)
             if depth:
-                claim = left * mixing.phrases * total / (total + mixing.phrase_doubt)
+                claim = left * mixing.phrases * total / (total + mixing.phrase_doubt * kinds)
                 left -= claim * (1 - passed_on)
             else:
                 claim = left * total / (total + mixing.word_doubt)

@@ -6,7 +6,9 @@ from kbpredict.ranking.mixture import Candidate, Pool
 from kbpredict.text.caret import WINDOW, Caret, read_caret
 from kbpredict.text.case import restore_case
 
-CONFIDENCE = 0.4  # of the whole phrase. Chosen by `tools/fit-phrases`.
+CONFIDENCE = 0.43  # of the whole phrase; `python -m tools.phrases` shows what it yields
+LEAST_WORD = 0.35  # of each word in it
+RECITAL = 0.8  # the share of doubt forgiven once I am two words into a sentence of my own
 SHORTEST, LONGEST = 2, 12  # words
 
 
@@ -14,7 +16,6 @@ def continue_phrase(
     text: str,
     likeliest: Callable[[Caret], tuple[list[Candidate], Pool]],
     capitals: bool,
-    confidence: float = CONFIDENCE,
 ) -> str:
     """What to append to the text, or "" if no phrase is likely enough."""
     caret = read_caret(text, len(text))
@@ -28,11 +29,14 @@ def continue_phrase(
         if not best or best[0].typo:
             break
         # Typed letters rule out every word but those that were weighed.
-        chance *= best[0].score() / (
+        word = best[0]
+        likelihood = word.score() / (
             sum(map(Candidate.score, pool.values())) if caret.prefix else 1
         )
-        form = restore_case(best[0].form, caret, capitals)
-        if chance < confidence or not form.lower().startswith(caret.typed.lower()):
+        recited = word.profile / word.probability if len(words) >= SHORTEST else 0
+        chance *= likelihood ** (1 - RECITAL * recited) if likelihood >= LEAST_WORD else 0
+        form = restore_case(word.form, caret, capitals)
+        if chance < CONFIDENCE or not form.lower().startswith(caret.typed.lower()):
             break
         words.append(form[len(caret.typed) :] + ("" if form.endswith(("'", "’")) else " "))
         written += words[-1]

@@ -55,7 +55,9 @@ class Ranker:
         sure = len(best) >= 3 and best[2].probability > SURE
         if len(caret.prefix) >= SHORTEST_CORRECTED and not caret.tagged and not sure:
             votes = {word: n for (typed, word), n in self.votes.items() if typed == caret.prefix}
-            pool = self.corrector.pool(caret, evidence, room, preferences, votes, MIXING)
+            pool = self.corrector.pool(
+                caret, evidence, [c.probability for c in best], room, preferences, votes, MIXING
+            )
             best = _arrange(self._choose(pool, caret, k + 3, preferences), pool.get(caret.prefix))
         return best[:k], pool
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from kbpredict.text.tokens import (
     MAX_WORD_LENGTH,
-    START,
     Token,
     fold,
     opens_sentence,
     scan,
     tokenize_chunk,
+    with_starts,
 )
 
 WINDOW = 400  # characters before the word that are read, however long the text is
@@ -98,12 +98,13 @@ def _in_code(text: str, cursor: int) -> bool:
 def _lead(before: str, clipped: bool) -> Lead:
     earlier, newline, line = before.rpartition("\n")
     tokens = scan(line)
-    whole_line = bool(newline) or not clipped
-    keys = [START] * whole_line + [token.key for token in tokens[-4:]]
+    keys = [
+        token.key for token in (tokens if clipped and not newline else with_starts(tokens))[-4:]
+    ]
     words = tuple([token for token in scan(earlier) + tokens if token.kind == "word"])
     sentence_start = len(tokens) <= 4
     for token in tokens[-4:]:
         sentence_start = opens_sentence(token, sentence_start)
     lower_case = bool(words) and not clipped and words[0].text.islower()
     shouting = len(words) > 1 and all(len(w.text) > 1 and w.text.isupper() for w in words[-3:])
-    return Lead(tuple(keys[-4:]), words, sentence_start, lower_case, shouting, "’" in before)
+    return Lead(tuple(keys), words, sentence_start, lower_case, shouting, "’" in before)

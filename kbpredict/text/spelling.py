@@ -6,6 +6,7 @@ import unicodedata
 HEAD = 4  # letters that the clues describe
 
 _MARKS = re.compile("[\u0300-\u036f']")
+_ACCENTED = re.compile("(.)[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"ß": "ss", "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "ı": "i"})
 _CONSONANT_SOUNDS = str.maketrans("cqgjxzvbdm", "kkkkksfptn", "aeiouyhw")
 _REPEATS = re.compile(r"(.)(?=\1)")
@@ -36,10 +37,11 @@ def clues(key: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def accents(key: str) -> int:
-    return sum(map(bool, map(unicodedata.combining, unicodedata.normalize("NFD", key))))
+def accented(key: str) -> list[str]:
+    """The letters that bear an accent, without it."""
+    return _ACCENTED.findall(unicodedata.normalize("NFD", key))
 
 
 def marks(key: str) -> int:
     """How many accents and apostrophes it has."""
-    return key.count("'") + (0 if key.isascii() else accents(key))
+    return key.count("'") + (0 if key.isascii() else len(accented(key)))

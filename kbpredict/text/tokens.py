@@ -6,7 +6,7 @@ chunk is tokenized once.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -73,6 +73,9 @@ class Token(NamedTuple):
         return self.kind in ("word", "emoji")
 
 
+_START = Token("punctuation", "", START, 0, 0)
+
+
 def fold(word: str) -> str:
     """The key of a word: lower case, composed, with a straight apostrophe."""
     if word.isascii():
@@ -107,6 +110,14 @@ def is_word(key: str) -> bool:
 def is_key(key: str) -> bool:
     """Whether some token has this key."""
     return key in (START, *_MARKERS.values()) or [t.key for t in scan(key)] == [key]
+
+
+def with_starts(tokens: Sequence[Token]) -> list[Token]:
+    """A line's tokens after <s>. What follows an opening `name:` or `@name` starts afresh too."""
+    kinds = [token.kind for token in tokens[:2]]
+    marked = len(kinds) == 2 and tokens[1].key == ":"
+    address = 2 if marked and kinds[0] in ("word", "mention") else kinds[:1] == ["mention"]
+    return [_START, *tokens[:address], *[_START] * bool(address), *tokens[address:]]
 
 
 def opens_sentence(previous: Token, previous_opened: bool) -> bool:

@@ -61,11 +61,11 @@ class _Tally(NamedTuple):
         grams, index = group(self.grams)
         return _Tally(grams, *(sum_by(index, column, len(grams)) for column in self[1:]))
 
-    def lower(self, continuation: bool) -> "_Tally":
-        """The next order down. With `continuation`, it counts the distinct words before each."""
+    def lower(self, repeats: float) -> "_Tally":
+        """The next order down, to which each n-gram gives its count to the power `repeats`."""
         counts, mass = self.counts, self.mass
-        if continuation:  # no word precedes <s>, so those n-grams keep their plain counts
-            counts = np.where(_padded(self.grams), counts, 1)
+        if repeats != 1:  # no word precedes <s>, so those n-grams keep their plain counts
+            counts = np.where(_padded(self.grams), counts, np.rint(counts**repeats))
             mass = mass * (counts / self.counts)
         return _Tally(shortened(self.grams), self.times, self.seen, counts, mass).merged()
 
@@ -75,19 +75,20 @@ def count_ngrams(
     vocabulary: Vocabulary,
     order: int,
     *,
-    continuation: bool = False,
+    repeats: float = 1,
     capacity: int | None = None,
     memory: int | None = None,
 ) -> list[Counts]:
     """Counts for orders 1 to `order`, with a record for every word of the vocabulary.
 
-    Past `capacity` longer n-grams, the rarest are let go. `memory`, in bytes, sets how much is
+    With `repeats` at 0, a lower order counts the distinct words before each n-gram, as Kneser-Ney
+    wants. Past `capacity` longer n-grams, the rarest are let go. `memory`, in bytes, sets how much is
     counted at once, and never changes the result.
     """
     held = min(capacity or np.inf, int(corpus.counts.sum()) * (order - 1))
     threads, piece_size = _plan(int(held), memory)
     shards = deal(corpus, vocabulary, max(order, 2), piece_size)
-    counter = _Counter(order, len(vocabulary), continuation, capacity)
+    counter = _Counter(order, len(vocabulary), repeats, capacity)
     for result in progress(ahead(counter.count, shards, threads), "counting", total=len(shards)):
         counter.add(*result)
     return counter.finish()
@@ -109,9 +110,9 @@ def _plan(held: int, memory: int | None) -> tuple[int, int]:
 class _Counter:
     """Counts shards on any thread, and gathers the results on one."""
 
-    def __init__(self, order: int, words: int, continuation: bool, capacity: int | None) -> None:
+    def __init__(self, order: int, words: int, repeats: float, capacity: int | None) -> None:
         self._order = order
-        self._continuation = continuation and order > 1
+        self._repeats = repeats if order > 1 else 1
         self._capacity = capacity
         self._floor = 0.0  # n-grams seen no more than this are let go
         self._unigrams = np.zeros((4, words))
@@ -125,12 +126,12 @@ class _Counter:
             tally = _Tally(grams, ones, weights, ones, weights).merged()
             while tally.grams.shape[1] > 2:
                 parts.append(_summarize(tally, self._floor))
-                tally = tally.lower(self._continuation)
+                tally = tally.lower(self._repeats)
             bigrams.append(tally)
         tally = _Tally(*map(np.concatenate, zip(*bigrams, strict=True))).merged()
         if self._order > 1:
             parts.append(_summarize(tally, self._floor))
-        return parts, tally.lower(self._continuation)
+        return parts, tally.lower(self._repeats)
 
     def add(self, parts: list[Counts], unigrams: _Tally) -> None:
         self._unigrams[:, unigrams.grams[:, 0]] += unigrams[1:]

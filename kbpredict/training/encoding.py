@@ -70,9 +70,14 @@ def _batches(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
         batch.append(text.replace(BREAK, " "))
         if (size := size + len(text) + 1) >= BATCH:
-            yield f" {BREAK} ".join(batch)
+            yield _joined(batch)
             batch, size = [], 0
-    yield f" {BREAK} ".join(batch)
+    yield _joined(batch)
+
+
+def _joined(texts: list[str]) -> str:
+    """Each line starts afresh, as it does for someone typing."""
+    return "\n".join(texts).replace("\n", f" {BREAK} ")
 
 
 class _Encoder:

@@ -31,6 +31,9 @@ class Recipe:
     # Raises Kneser-Ney's discount on a count of r by r times this share. The usual discounts
     # suit more of the same text; a model for other people's text should trust its counts less.
     caution: float = 0.0
+    # Kneser-Ney's lower orders count each longer n-gram once: its count to this power. Heavy
+    # pruning leaves them to answer for common contexts too, so repeats should count for some.
+    repeats: float = 0.0
 
     vocabulary: int | None = 100_000
     languages: tuple[str, ...] = ()  # wordfreq lists to lay under the text

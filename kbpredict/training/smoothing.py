@@ -11,7 +11,7 @@ from kbpredict.training.table import LEAST, Level, Table, link
 from kbpredict.training.vocabulary import START_ID
 
 KATZ_TRUSTS = 5  # counts above this are not discounted (Katz 1987)
-PRIOR_SHARE = 0.3  # of a word's probability without context, where there is a word list
+PRIOR_SHARE = 0.15  # of a word's probability without context, where there is a word list
 
 
 def kneser_ney(counts: Counts, lower: Floats, recipe: Recipe) -> Floats:

@@ -46,16 +46,16 @@ def train(
             corpus,
             vocabulary,
             recipe.order if sources else 1,
-            continuation=recipe.smoothing == "kneser-ney",
+            repeats=recipe.repeats if recipe.smoothing == "kneser-ney" else 1,
             capacity=_capacity(recipe),
             memory=memory,
         )
         distinct = sum(int(order.of_counts.sum()) for order in counts[1:])
-        report(f"counted {counts[0].occurrences:,} tokens: {distinct:,} distinct n-grams")
+        if distinct:
+            report(f"counted {counts[0].occurrences:,} tokens: {distinct:,} distinct n-grams")
         prior = np.array([frequencies.get(key, 0) for key in vocabulary.keys])
-        table = prune(
-            smooth(counts, recipe, prior if prior.any() else None), vocabulary, recipe, report
-        )
+        table = smooth(counts, recipe, prior if prior.any() else None)
+        table = prune(table, vocabulary, recipe, report) if distinct else table
         write_model(table, vocabulary, _about(sources, recipe, about or {}), draft)
 
 

@@ -17,7 +17,7 @@ SHOWN = 3
 LETTERS = 6  # by then nearly every word is on offer
 FIRST_BAR = 0.04  # before any letter: the third best word in a typical context
 RIVALRY = 2  # after some: rivals gain from context too, by about this factor
-GUESS_BONUS = 2  # people notice a right guess more than one key
+GUESS_BONUS = 1.5  # people notice a right guess more than one key
 LIKELIHOOD = 0.02  # keys for each nat, so that punctuation's n-grams are not worthless
 FLUKE = 0.97  # of one count: what a count overstates the rate in new text by
 

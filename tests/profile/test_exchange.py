@@ -1,0 +1,87 @@
+import json
+import stat
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from offers import offered, send, stored_bytes
+
+from kbpredict import KbpredictError, Predictor
+from kbpredict.profile.exchange import HEADER
+
+
+def write_export(path, *records):
+    path.write_text("\n".join([HEADER, *map(json.dumps, records)]))
+    return path
+
+
+def test_an_export_merges_into_another_profile_once(predictor, tmp_path):
+    send(predictor, "ship it to PyZorb, 10 times", 3)
+    predictor.block("moist")
+    predictor.shortcut("brb", "be right back")
+    predictor.export(path := tmp_path / "mine.jsonl")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    with Predictor(profile=tmp_path / "other.db") as other:
+        other.learn("ship")
+        assert other.merge(path)
+        assert not other.merge(path)
+        assert other.words(1)[0][:2] == ("ship", 4)
+        assert offered(other, "ship it to ")[0] == "PyZorb"
+        assert offered(other, "PyZorb, 7 ")[0] == "times"
+        assert (other.blocked(), other.shortcuts()) == (["moist"], {"brb": "be right back"})
+
+
+def test_a_round_trip_loses_nothing(predictor, tmp_path):
+    for message in ["I forgot my password", "Tea? :) 👍 e.g. l'hôpital", "-- the key is here: 5"]:
+        predictor.learn(message)
+    predictor.export(first := tmp_path / "first.jsonl")
+    with Predictor(profile=tmp_path / "other.db") as other:
+        other.merge(first)
+        other.export(second := tmp_path / "second.jsonl")
+    assert set(first.read_text().splitlines()) <= set(second.read_text().splitlines())
+
+
+def test_an_export_replaces_only_an_export(predictor, profile, tmp_path):
+    predictor.learn("zorblat")
+    for _ in range(2):
+        predictor.export(tmp_path / "mine.jsonl")
+    with pytest.raises(KbpredictError, match="not an export"):
+        predictor.export(profile)
+
+
+def test_secrets_in_an_edited_export_are_left_out(predictor, profile, tmp_path):
+    word = {"type": "word", "lead": 1, "count": 1, "last_used": "2027-01-02"}
+    path = write_export(
+        tmp_path / "edited.jsonl",
+        *({**word, "word": text} for text in ["zorblat", "hunter22x9", "hunter@example.org"]),
+        {"type": "context", "context": "password is hunterx", "count": 1},
+        {"type": "ngram", "context": "password is hunterx", "word": "zorblat", "count": 1},
+    )
+    predictor.merge(path)
+    assert b"zorblat" in stored_bytes(profile)
+    assert b"hunter" not in stored_bytes(profile)
+
+
+def test_a_bad_line_is_named_and_nothing_is_merged(predictor, tmp_path):
+    path = write_export(tmp_path / "bad.jsonl", {"type": "blocked", "word": "moist"}, {"type": 1})
+    with pytest.raises(KbpredictError, match="line 3"):
+        predictor.merge(path)
+    assert predictor.blocked() == []
+
+
+VALUES = st.sampled_from(["", "tea", "a b", "<s>", "\ud800", "\0", "2027-01-02", 0, 2, -1, 2**70, 1.5, None, True, []])
+FIELDS = "word lead count last_used context typed votes checksum trigger phrase source messages digest"
+KINDS = st.sampled_from(["word", "context", "ngram", "correction", "blocked", "shortcut", "mark"])
+PLAUSIBLE = dict(zip(FIELDS.split(), ["tea", 1, 2, "2027-01-02", "a", "tae", 1, 5, "t", "x y", "ab", 1, "0" * 64], strict=True))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(st.lists(st.tuples(KINDS, st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=2)), max_size=4))
+def test_any_records_are_merged_or_refused_and_typing_goes_on(tmp_path, changes):
+    records = [{"type": kind, **PLAUSIBLE, **changed} for kind, changed in changes]
+    with Predictor(profile=":memory:") as predictor:
+        try:
+            predictor.merge(write_export(tmp_path / "any.jsonl", *records))
+        except KbpredictError as error:
+            assert "line" in str(error)
+        assert len(predictor.suggest("a ")) == len(predictor.suggest("a t")) == 3

@@ -1,0 +1,108 @@
+import json
+import os
+import subprocess
+import sys
+
+import click
+import pytest
+
+from kbpredict.cli.main import cli
+
+COMMAND = [sys.executable, "-m", "kbpredict"]
+
+
+def every_command(group=cli, path=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield pytest.param(command, id=" ".join((*path, name)))
+        if isinstance(command, click.Group):
+            yield from every_command(command, (*path, name))
+
+
+@pytest.mark.parametrize("command", every_command())
+def test_every_help_has_an_example(command):
+    assert "kbpredict " in command.help.partition("Example")[2]
+
+
+def test_suggest_prints_lines_or_json(kbpredict):
+    assert kbpredict("suggest", "thank ", "-k", "1").stdout == "you\n"
+    assert json.loads(kbpredict("suggest", "see you tomo", "-k1", "--json").stdout) == [
+        {"text": "tomorrow", "start": 8, "end": 12, "kind": "completion"}
+    ]
+
+
+def test_explain_shows_order_shares_typo_cost_and_time(kbpredict):
+    line, took = kbpredict("suggest", "for the first ", "-k1", "--explain").stdout.splitlines()
+    assert line.startswith("time ")
+    assert all(part in line for part in ("order 4", "model 100%", "profile", "typo cost 0.0"))
+    assert took.endswith(" ms")
+
+
+def test_the_verbs_of_control_work_from_the_shell(kbpredict):
+    def suggestions(text):
+        return kbpredict("suggest", text).stdout.splitlines()
+
+    kbpredict("learn", input="zorblat")
+    kbpredict("profile", "hide")
+    assert "zorblat" not in suggestions("zor")
+    kbpredict("profile", "show")
+    kbpredict("block", "zorblat")
+    assert kbpredict("block").stdout == "zorblat\n"
+    kbpredict("unblock", "zorblat")
+    assert "zorblat" in suggestions("zor")
+    kbpredict("profile", "shortcut", "brb", "be", "right", "back")
+    assert suggestions("brb")[0] == "be right back"
+    exported = kbpredict("profile", "export").stdout
+    kbpredict("forget", "zorblat")
+    assert kbpredict("profile", "words").stdout == ""
+    kbpredict("profile", "pause")
+    assert "paused" in kbpredict("profile", "import", "-", input=exported, ok=False).stderr
+    kbpredict("profile", "resume")
+    kbpredict("profile", "import", "-", input=exported)
+    assert "zorblat" in suggestions("zor")
+
+
+def test_reset_asks_first(kbpredict, predictor):
+    predictor.learn("zorblat")
+    kbpredict("profile", "reset", input="n\n", ok=False)
+    assert predictor.words()
+    kbpredict("profile", "reset", input="y\n")
+    assert not predictor.words()
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["suggest", "a", "--model", "missing.db"], "missing.db"),
+        (["suggest"], "--help"),
+        (["learn", "missing.txt"], "missing.txt"),
+        (["frobnicate"], "frobnicate"),
+    ],
+)
+def test_a_failure_is_one_line_that_names_its_cause(kbpredict, args, cause):
+    assert cause in kbpredict(*args, ok=False).stderr
+
+
+def test_a_c_locale_changes_nothing(predictor):
+    predictor.learn("привет")
+    env = {**os.environ, "LC_ALL": "C"}
+    assert subprocess.check_output([*COMMAND, "suggest", "при"], env=env).decode() == "привет\n"
+
+
+@pytest.mark.parametrize("args", [["suggest", "", "-k", "500"], ["profile", "export"], ["sql"]])
+def test_a_closed_pipe_is_no_error_worth_a_word(args):
+    read, write = os.pipe()
+    os.close(read)
+    done = subprocess.run([*COMMAND, *args], stdout=write, stderr=subprocess.PIPE, check=False)
+    os.close(write)
+    assert done.stderr == b""
+
+
+def test_the_shell_completes_commands_and_options():
+    def complete(line):
+        words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+        env = {**os.environ, **words, "_KBPREDICT_COMPLETE": "bash_complete"}
+        return subprocess.check_output(COMMAND, env=env, text=True).split()
+
+    assert complete("kbpredict sug") == ["plain,suggest"]
+    assert complete("kbpredict train --smoothing ka") == ["plain,katz"]
