@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from kbpredict.cli.options import json_option, model_option
-from kbpredict.model.reader import statement
+from kbpredict.model.statements import statement
 from kbpredict.settings import load_settings
 
 

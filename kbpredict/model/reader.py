@@ -6,13 +6,14 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from kbpredict import schema
 from kbpredict.errors import ModelError
 from kbpredict.locations import StrPath, model_path
+from kbpredict.model.statements import Chain, after_chain, alone, bind, bind_chain
 
 MAX_ORDER = 5
 COST_SCALE = 1000  # a cost is this many times -log10 of a probability
@@ -29,19 +30,6 @@ class WordKind(IntEnum):
     OFFENSIVE = 2
 
 
-@cache
-def statement(name: str = "best") -> str:
-    """A whole backoff statement, as `kbpredict sql` prints it."""
-    parts = schema.read_sql("model/queries.sql")
-    return f"{parts['chain']}\n{parts[name]}"
-
-
-def bind(context: Sequence[str], **others: object) -> dict[str, object]:
-    """The parameters of a backoff statement, for a context in reading order."""
-    others["w4"], others["w3"], others["w2"], others["w1"] = (None, None, None, None, *context)[-4:]
-    return others
-
-
 def probability(cost: int) -> float:
     return math.pow(10, -cost / COST_SCALE)
 
@@ -52,14 +40,37 @@ class Model:
     def __init__(self, path: StrPath | None = None) -> None:
         self.path = model_path(path)
         self._connection = _connect(self.path)
+        self._chain = lru_cache(maxsize=1024)(self._find_chain)
+        self._span = lru_cache(maxsize=4096)(
+            lambda prefix: self.query(alone("span"), {"prefix": prefix})[0]
+        )
+        self._answers = lru_cache(maxsize=8192)(self._find_best)
 
     def best(self, context: Sequence[str], prefix: str, k: int) -> list[Scored]:
         """The k likeliest inoffensive words that begin with the prefix."""
-        return self.query(statement("best"), bind(context, prefix=prefix, k=k))
+        return [*self._answers(self._chain(tuple(context)), prefix, k)]
 
     def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Scored]:
         """Those of the given keys that the model knows."""
-        return self.query(statement("given"), bind(context, keys=json.dumps([*keys])))
+        chain = self._chain(tuple(context))
+        return self.query(
+            after_chain("given", len(chain)), {**bind_chain(chain), "keys": json.dumps([*keys])}
+        )
+
+    def _find_chain(self, context: tuple[str, ...]) -> Chain:
+        return tuple(self.query(alone("chain"), bind(context)))
+
+    def _find_best(self, chain: Chain, prefix: str, k: int) -> list[Scored]:
+        first, last = self._span(prefix)
+        if first is None or last is None or first > last:
+            return []
+        parameters = {**bind_chain(chain), "prefix": prefix, "first": first, "last": last, "k": k}
+        return self.query(after_chain("best", len(chain)), parameters)
+
+    def form(self, key: str) -> str | None:
+        """The usual letter case of a word, if the model knows it."""
+        rows = self.query("SELECT coalesce(form, key) FROM word WHERE key = ?", (key,))
+        return rows[0][0] if rows else None
 
     def lookalikes(self, clue: str) -> tuple[str, bytes]:
         """The words filed under a clue, with a space between, and a rough cost for each."""

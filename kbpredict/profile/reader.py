@@ -2,12 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kbpredict import schema
-from kbpredict.profile.batch import DEPTH, Mark, contexts_of
+from kbpredict.profile.batch import Mark, contexts_of
 from kbpredict.profile.file import ProfileFile
 from kbpredict.text.spelling import clues
 
@@ -61,7 +61,11 @@ def _statement(condition: str, depth: int) -> str:
     return given + "\nUNION ALL\n".join(parts)
 
 
-_CONTEXT_NAMES = [f"context{length}" for length in range(DEPTH + 1)]
+@lru_cache(maxsize=4)  # every letter of a word has the same context
+def _bound(context: tuple[str, ...]) -> tuple[int, dict[str, str]]:
+    """The length of the longest context, and the parameters that name them all."""
+    names = {f"context{length}": text for length, text in enumerate(contexts_of(context))}
+    return len(names) - 1, names
 
 
 class ProfileReader:
@@ -79,18 +83,15 @@ class ProfileReader:
             self._cached = revision, Preferences._make([*map(bool, state), blocked, shortcuts])
         return self._cached[1]
 
-    def best(self, context: Sequence[str], prefix: str, k: int) -> list[Habit]:
+    def best(self, context: tuple[str, ...], prefix: str, k: int) -> list[Habit]:
         """For each length of context, the k likeliest words that begin with the prefix."""
         condition = "prefix" if len(prefix) > 1 else "initial" if prefix else "any"
-        return self._habits(condition, context, prefix=prefix, k=k)
+        depth, names = _bound(context)
+        return self._file.read(_statement(condition, depth), {**names, "prefix": prefix, "k": k})
 
-    def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Habit]:
-        return self._habits("given", context, keys=json.dumps(list(keys)))
-
-    def _habits(self, condition: str, context: Sequence[str], **parameters: object) -> list[Habit]:
-        contexts = contexts_of(tuple(context))
-        parameters.update(zip(_CONTEXT_NAMES, contexts, strict=False))
-        return self._file.read(_statement(condition, len(contexts) - 1), parameters)
+    def score(self, context: tuple[str, ...], keys: Iterable[str]) -> list[Habit]:
+        depth, names = _bound(context)
+        return self._file.read(_statement("given", depth), {**names, "keys": json.dumps([*keys])})
 
     def lookalikes(self, typed: str) -> set[str]:
         ((words,),) = self._file.read(queries()["lookalikes"], (json.dumps(clues(typed)),))

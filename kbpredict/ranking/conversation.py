@@ -110,8 +110,10 @@ class Conversation:
             (self._by_initial.get(prefix[:1], _NONE), 0, 0),
             *self._terms(caret, mixing),
         ]:
-            fitting = (key for key in reversed(words) if key.startswith(prefix))
-            best += islice(fitting, k)
+            latest = reversed(words)
+            best += islice(
+                (key for key in latest if key.startswith(prefix)) if prefix else latest, k
+            )
         return best
 
     def score(self, caret: Caret, keys: Iterable[str], mixing: Mixing) -> tuple[Weights, float]:

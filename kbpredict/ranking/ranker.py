@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from kbpredict.model.reader import Model, Scored
+from kbpredict.model.reader import Model
 from kbpredict.profile.reader import Preferences, ProfileReader
 from kbpredict.ranking.conversation import Conversation
 from kbpredict.ranking.mixture import Candidate, Evidence, Pool, mix
@@ -20,6 +20,7 @@ LIKELY = 1e-2  # a completion this likely stands above every correction of a let
 DOUBT = 0.03  # a first suggestion that corrects must score this much of the typed word's score
 FAR_BEHIND = 1e-4  # a correction with less of the best score than this is only noise
 STRAY_CAPITAL = 0.1  # the chance of a capital in mid-sentence on a word that usually has none
+NAMES_AMONG = 12  # of the model's words are read for such a capital
 TRUSTED_USES = 3  # from which my word is offered even if it looks like a typo
 
 
@@ -32,8 +33,7 @@ class Ranker:
         self._layout = layout
         self._word_filter = word_filter
         self.votes: Counter[tuple[str, str]] = Counter()  # on corrections, not yet in the profile
-        self._best = lru_cache(maxsize=4096)(self._ask_model)
-        self._usual = lru_cache(maxsize=8192)(lambda key: model.score((), [key]))
+        self._usual_form = lru_cache(maxsize=8192)(model.form)
 
     @cached_property
     def corrector(self) -> "Corrector":
@@ -49,9 +49,10 @@ class Ranker:
         self, caret: Caret, k: int, room: Conversation | None, preferences: Preferences
     ) -> tuple[list[Candidate], Pool]:
         """The k best, and all that they were weighed against."""
-        evidence = self._gather(caret, k, room, preferences)
+        at_least_three = max(k, 3)  # so that asking for fewer gives the same first ones
+        evidence = self._gather(caret, at_least_three, room, preferences)
         pool = mix(caret, evidence, room, MIXING)
-        best = self._choose(pool, caret, max(k, 3), preferences)
+        best = self._choose(pool, caret, at_least_three, preferences)
         sure = len(best) >= 3 and best[2].probability > SURE
         if len(caret.prefix) >= SHORTEST_CORRECTED and not caret.tagged and not sure:
             votes = {word: n for (typed, word), n in self.votes.items() if typed == caret.prefix}
@@ -65,22 +66,16 @@ class Ranker:
         self, caret: Caret, k: int, room: Conversation | None, preferences: Preferences
     ) -> Evidence:
         context, prefix = caret.lead.context, caret.prefix
-        k = max(k, 3) + bool(prefix)  # the typed word itself may take a place
         if preferences.blocked:
             k += sum(not key or key.startswith(prefix) for key in preferences.blocked.values())
-        return Evidence(
-            self._best(context, prefix, max(k, 12) if caret.names_something else k),
-            self._profile.best(context, prefix, k) if preferences.personal else [],
-            room.best(caret, k, MIXING) if room else [],
-        )
-
-    def _ask_model(self, context: tuple[str, ...], prefix: str, k: int) -> list[Scored]:
-        scored = self._model.best(context, prefix, k)
-        if self._word_filter:
-            return scored
-        return scored + self._model.score(
-            context, (w for w in self._offensive if w.startswith(prefix))
-        )
+        wide = k + bool(prefix)  # the typed word itself may take a place
+        scored = self._model.best(context, prefix, max(wide, NAMES_AMONG * caret.names_something))
+        if not self._word_filter:
+            scored += self._model.score(
+                context, (w for w in self._offensive if w.startswith(prefix))
+            )
+        habits = self._profile.best(context, prefix, wide) if preferences.personal else []
+        return Evidence(scored, habits, room.best(caret, k, MIXING) if room else [])
 
     def _choose(
         self, pool: Pool, caret: Caret, k: int, preferences: Preferences
@@ -101,9 +96,9 @@ class Ranker:
 
     def _established(self, candidate: Candidate, caret: Caret) -> bool:
         """Whether there is evidence enough for a word that the model did not offer."""
-        if known := self._usual(candidate.key):
+        if usual := self._usual_form(candidate.key):
             if not candidate.own_form:
-                candidate.form = known[0][0]
+                candidate.form = usual
             return True
         if candidate.conversation or candidate.sent >= TRUSTED_USES:
             return True

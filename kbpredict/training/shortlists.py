@@ -6,7 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from kbpredict.model.reader import WordKind, bind, statement
+from kbpredict.model.reader import WordKind
+from kbpredict.model.statements import bind, statement
 from kbpredict.progress import progress
 from kbpredict.training.arrays import Integers, runs
 from kbpredict.training.table import Level, Table

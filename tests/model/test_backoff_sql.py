@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from toy_models import Tables, random_corpus, train_toy
 
-from kbpredict.model.reader import Model, bind, statement
+from kbpredict.model.reader import Model
+from kbpredict.model.statements import bind, statement
 from kbpredict.training.recipe import SMOOTHINGS
 from kbpredict.training.shortlists import LENGTH
 
