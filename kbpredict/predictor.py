@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TextIO
 from kbpredict.errors import InputError
 from kbpredict.locations import StrPath, profile_path
 from kbpredict.model.reader import Model
-from kbpredict.profile.batch import Batch
+from kbpredict.profile.batch import Batch, safe
 from kbpredict.profile.file import ProfileFile
 from kbpredict.profile.reader import LearnedWord, ProfileReader
 from kbpredict.profile.writer import ProfileWriter
@@ -53,12 +53,12 @@ class Predictor:
         self.model = Model(model)
         self._file = ProfileFile(profile_path(profile))
         self._profile = ProfileReader(self._file)
-        self._writer = ProfileWriter(self._file)
+        self._writer = ProfileWriter(self._file, self.model.form)
         self._ranker = Ranker(self.model, self._profile, layout, word_filter)
         self._word_filter = word_filter
         self._private = frozenset(name.casefold() for name in private)
         self._rooms: dict[str | None, Conversation] = {}
-        self._lock = threading.Lock()  # over the model and memory; never held during a write
+        self._lock = threading.Lock()  # over what is in memory; never held during a write
 
     # Suggesting
 
@@ -117,7 +117,7 @@ class Predictor:
                 room.speakers.say(text)
             votes = self._ranker.votes.copy()
         batch = Batch()
-        if self.paused or self._is_private(conversation) or not batch.add(text, conversation):
+        if self.paused or self._is_private(conversation) or not batch.add(safe(text, conversation)):
             return False
         batch.add_corrections(votes)
         self._writer.add(batch, live=True)
@@ -269,8 +269,7 @@ class Predictor:
 
     def close(self) -> None:
         self._file.close()
-        with self._lock:
-            self.model.close()
+        self.model.close()
 
     def __enter__(self) -> Self:
         return self

@@ -53,6 +53,7 @@ CREATE TABLE shortlist (
 ) WITHOUT ROWID;
 
 -- The words that a mistyped beginning may stand for, filed under clues to their first letters.
+-- The clue '' has the common words.
 CREATE TABLE lookalike (
     clue  TEXT PRIMARY KEY,
     words BLOB NOT NULL,  -- keys, the commonest first, with a space between; raw DEFLATE
@@ -109,17 +110,17 @@ CREATE TABLE my_ngram (
     PRIMARY KEY (context, word)
 ) WITHOUT ROWID;
 
--- Contexts of one word or none can have thousands of rows. These find the best unsorted.
+-- Short contexts can have thousands of rows. These find the best of them without a sort.
 CREATE INDEX my_best ON my_ngram (context, level, count) WHERE instr(context, ' ') = 0;
 CREATE INDEX my_best_by_initial ON my_ngram (context, substr(word, 1, 1), level, count)
-    WHERE instr(context, ' ') = 0;
+    WHERE length(context) = 0;  -- `context = ''` would make SQLite plan every query afresh
 
 CREATE TRIGGER my_new_ngram AFTER INSERT ON my_ngram BEGIN
     UPDATE my_context SET kinds = kinds + 1 WHERE context = new.context;
     UPDATE state SET size = size + 1;
 END;
 
--- As the model's `lookalike`.
+-- As the model's `lookalike`, for the words that the model lacks.
 CREATE TABLE my_lookalike (
     clue TEXT NOT NULL,
     word TEXT NOT NULL,

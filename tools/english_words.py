@@ -15,9 +15,11 @@ from kbpredict.text.spelling import bare, clues
 HOUSEHOLD = 4.0  # so common that it is a word whatever a dictionary says
 DWARFED = 1.2  # a typo is at least this much rarer than the word that it misses
 # Chat spellings that are meant, but look like typos or are rare in print. Model-labelled.
-SLANG = """aight asap awww bday bff brb coz cya dunno fyi fwiw gtg hbu hehe hehehe heya idc iirc ikr
-    gimme goin irl jk lemme lmk mins msg msgs nah nite noob nvm omw ooo oops plz ppl prolly rn rofl smh sooo sry tmr
-    ttyl tysm wbu welp woah wyd yay yup"""
+SLANG = """
+    aight asap awww bday bff brb coz cya dunno fwiw fyi gimme goin gtg hbu hehe hehehe heya idc
+    iirc ikr irl jk lemme lmk mins msg msgs nah nite noob nvm omw ooo oops plz ppl prolly rn
+    rofl smh sooo sry tmr ttyl tysm wbu welp woah wyd yay yup
+"""
 GLUED = frozenset({"a", "as", "at", "each", "in", "no", "of", "thank"})  # to the next word, wrongly
 
 

@@ -14,7 +14,7 @@ import click
 from kbpredict.analysis.typist import words
 from kbpredict.corpus.files import read_lines
 from kbpredict.model.reader import Model
-from kbpredict.profile.batch import Batch
+from kbpredict.profile.batch import Batch, safe
 from kbpredict.profile.file import ProfileFile
 from kbpredict.profile.reader import ProfileReader
 from kbpredict.profile.writer import ProfileWriter
@@ -79,8 +79,8 @@ def replay(path: Path) -> Iterator[tuple[Caret, Evidence, Conversation | None]]:
                     habits = {*profile.best(context, "", 1), *profile.score(context, [word.key])}
                     scored = model.score(context, [word.key])
                     yield caret, Evidence(scored, sorted(habits, reverse=True), [word.key]), room
-            (batch := Batch()).add(message)
-            ProfileWriter(file).add(batch, live=True)
+            (batch := Batch()).add(safe(message))
+            ProfileWriter(file, model.form).add(batch, live=True)
             if room:
                 room.speakers.say(message)
 

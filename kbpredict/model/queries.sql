@@ -65,7 +65,8 @@ FROM (SELECT * FROM leaders UNION ALL SELECT * FROM others LIMIT :k) AS best
 
 -- query: given
 -- After `chain`: the same columns for the words in the JSON list :keys, whatever their kind.
-SELECT coalesce(form, key), key, cost - backoffs + (SELECT sum(backoff) FROM chain), max(depth) + 1
-FROM word CROSS JOIN chain CROSS JOIN ngram ON ngram.context = chain.context AND ngram.word = id
-WHERE key IN (SELECT value FROM json_each(:keys))
-GROUP BY key;
+SELECT coalesce(form, word.key), word.key,
+       cost - backoffs + (SELECT sum(backoff) FROM chain), max(depth) + 1
+FROM json_each(:keys) CROSS JOIN word ON word.key = value
+    CROSS JOIN chain CROSS JOIN ngram ON ngram.context = chain.context AND ngram.word = word.id
+GROUP BY json_each.rowid;

@@ -3,6 +3,7 @@
 import json
 import math
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -18,6 +19,7 @@ from kbpredict.model.statements import Chain, after_chain, alone, bind, bind_cha
 MAX_ORDER = 5
 COST_SCALE = 1000  # a cost is this many times -log10 of a probability
 ROUGH_COST_SCALE = 10  # the same for the one-byte costs of lookalikes
+COMMON_CLUE = ""  # under which the common words are filed
 RAW_DEFLATE = -15  # zlib's name for a stream without a header
 
 Scored = tuple[str, str, int, int]
@@ -40,6 +42,7 @@ class Model:
     def __init__(self, path: StrPath | None = None) -> None:
         self.path = model_path(path)
         self._connection = _connect(self.path)
+        self._lock = threading.Lock()
         self._chain = lru_cache(maxsize=1024)(self._find_chain)
         self._span = lru_cache(maxsize=4096)(
             lambda prefix: self.query(alone("span"), {"prefix": prefix})[0]
@@ -51,7 +54,7 @@ class Model:
         return [*self._answers(self._chain(tuple(context)), prefix, k)]
 
     def score(self, context: Sequence[str], keys: Iterable[str]) -> list[Scored]:
-        """Those of the given keys that the model knows."""
+        """Those of the given keys that the model knows, in the order given."""
         chain = self._chain(tuple(context))
         return self.query(
             after_chain("given", len(chain)), {**bind_chain(chain), "keys": json.dumps([*keys])}
@@ -82,12 +85,6 @@ class Model:
         except (zlib.error, UnicodeError) as error:
             raise self._damaged(error) from None
 
-    def common_words(self, max_cost: int) -> dict[str, int]:
-        """The inoffensive words that cost no more than this without context, and their costs."""
-        sql = """SELECT key, cost FROM ngram CROSS JOIN word ON id = ngram.word
-                 WHERE context = 0 AND cost <= ? AND kind = 1"""
-        return dict(self.query(sql, (max_cost,)))
-
     def offensive_words(self) -> list[str]:
         rows = self.query("SELECT key FROM word WHERE kind = ?", (WordKind.OFFENSIVE,))
         return [key for (key,) in rows]
@@ -105,7 +102,8 @@ class Model:
         self, sql: str, parameters: Mapping[str, object] | Sequence[object] = ()
     ) -> list[Any]:
         try:
-            return self._connection.execute(sql, parameters).fetchall()
+            with self._lock:
+                return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:
@@ -115,7 +113,8 @@ class Model:
         return ModelError(f"{self.path} is damaged ({error}); copy or train it again")
 
     def close(self) -> None:
-        self._connection.close()
+        with self._lock:
+            self._connection.close()
 
     def __enter__(self) -> Self:
         return self

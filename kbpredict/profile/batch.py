@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from itertools import compress, repeat
+from typing import NamedTuple, NewType
 
 from kbpredict.errors import InputError
 from kbpredict.profile.levels import usefulness
 from kbpredict.text.case import without_initial_capital, written_form
 from kbpredict.text.secrets import redact
-from kbpredict.text.tokens import START, Token, fold, is_word, opens_sentence, scan, with_starts
+from kbpredict.text.tokens import Token, fold, is_word, opens_sentence, scan, with_starts
 
 DEPTH = 3  # words of context
 TOTAL = ""  # stands in the word's place to count a context itself
@@ -18,6 +19,14 @@ MAX_STAGED = 1_500_000  # counts, about 300 MB; past that the rarest are let go
 MAX_PHRASE = 1000  # characters in a shortcut
 
 _PRINTABLE = re.compile(r"[^\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]+")
+
+
+Safe = NewType("Safe", list[str])
+
+
+def safe(message: str, conversation: str | None = None) -> Safe:
+    """The stretches of a message that may be learned."""
+    return Safe(redact(message, conversation) if len(message) <= MAX_MESSAGE else [])
 
 
 class Mark(NamedTuple):
@@ -47,43 +56,46 @@ class Batch:
         """How often each word occurs."""
         return {key: times for key, _ in self.forms if (times := self.counts.get(("", key)))}
 
-    def add(self, message: str, conversation: str | None = None) -> int:
-        """Count what is safe to learn of a message. Returns the number of words."""
-        if len(message) > MAX_MESSAGE:
-            return 0
+    def add(self, stretches: Safe) -> int:
+        """Count a message. Returns the number of words."""
         words = 0
-        for index, stretch in enumerate(redact(message, conversation)):
+        for index, stretch in enumerate(stretches):
             for number, line in enumerate(stretch.split("\n")):
                 words += self._add_line(scan(line), opens=index == 0 or number > 0)
         if len(self.counts) > MAX_STAGED:
-            self.trim(MAX_STAGED // 2)
+            self.counts = Counter({k: n for k, n in self.counts.items() if n > 1 or not k[0]})
+            self.trim(MAX_STAGED * 3 // 4)
         return words
 
     def _add_line(self, tokens: list[Token], opens: bool) -> int:
-        keys: list[str] = []
-        counted: list[tuple[str, str]] = []
-        shouted = len(tokens) > 1 and "".join(t.text for t in tokens).isupper()
-        words = 0
-        for token in with_starts(tokens) if opens else tokens:
-            contexts = contexts_of(keys) if token.key != START else []
-            counted += [(context, TOTAL) for context in contexts]
-            if token.is_word:
-                counted += [(context, token.key) for context in contexts]
-                self._add_form(token, opens, shouted)
-                words += 1
-            keys.append(token.key)
-            opens = opens_sentence(token, opens)
-        if words:
-            self.counts.update(counted)
-            self.counts.update((context, TOTAL) for context in contexts_of(keys)[1:])
+        self._add_forms(tokens, opens)
+        tokens = with_starts(tokens) if opens else tokens
+        keys, wanted = [token.key for token in tokens], [token.is_word for token in tokens]
+        if words := sum(wanted):
+            self.counts["", TOTAL] += words
+            self.counts.update(zip(repeat(""), compress(keys, wanted)))
+            for depth in range(1, DEPTH + 1):
+                contexts = [
+                    " ".join(keys[end - depth : end]) for end in range(depth, len(keys) + 1)
+                ]
+                self.counts.update(zip(contexts, repeat(TOTAL)))
+                followed = zip(contexts, keys[depth:], strict=False)
+                self.counts.update(compress(followed, wanted[depth:]))
         return words
 
-    def _add_form(self, token: Token, opens: bool, shouted: bool) -> None:
-        form = written_form(token.text)
-        usual = form.lower() if shouted else without_initial_capital(form) if opens else form
-        self.forms[token.key, usual] += usual == form
-        if opens and form.lower() != form.upper():
-            self.openings[form[0].isupper()] += 1
+    def _add_forms(self, tokens: list[Token], opens: bool) -> None:
+        """A capital that shouting or a sentence's start explains is no vote for its form."""
+        shouted = len(tokens) > 1 and "".join([token.text for token in tokens]).isupper()
+        for token in tokens:
+            if token.is_word:
+                form = written_form(token.text)
+                usual = (
+                    form.lower() if shouted else without_initial_capital(form) if opens else form
+                )
+                self.forms[token.key, usual] += usual == form
+                if opens and form.lower() != form.upper():
+                    self.openings[form[0].isupper()] += 1
+            opens = opens_sentence(token, opens)
 
     def add_corrections(self, votes: Mapping[tuple[str, str], int]) -> None:
         """Take the votes on corrections whose outcome is among the words counted here.
@@ -119,11 +131,3 @@ class Batch:
         least = sorted(worth)[-size - 1]
         entries = zip(self.counts.items(), worth, strict=True)
         self.counts = Counter(dict(entry for entry, value in entries if value > least))
-
-
-def contexts_of(keys: list[str] | tuple[str, ...]) -> list[str]:
-    """The contexts that end with these keys, the shortest first."""
-    contexts = [""]
-    for key in keys[: -DEPTH - 1 : -1]:
-        contexts.append(f"{key} {contexts[-1]}" if contexts[-1] else key)
-    return contexts

@@ -108,7 +108,7 @@ class ProfileFile:
         try:
             connection = self._connect("mode=ro&immutable=1" if frozen else "mode=rw", timeout=0)
             if (stamp := self._checked(connection)) == schema.PROFILE:
-                connection.execute("PRAGMA cache_size = -16000")
+                connection.execute("PRAGMA cache_size = -48000")
                 self._reader = connection
             else:
                 connection.close()

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from kbpredict.corpus.logs import Log, Message, read_logs
 from kbpredict.errors import InputError
-from kbpredict.profile.batch import MAX_MESSAGE, Batch, Mark
+from kbpredict.profile.batch import Batch, Mark, Safe, safe
 from kbpredict.progress import progress
-from kbpredict.text.secrets import redact
 
 TAIL = 8  # messages by which the place where an import stopped is recognised
 LISTED_SPEAKERS = 20
@@ -45,12 +44,12 @@ def stage_history(
                 if is_private(log.conversation):
                     summary.withheld += len(messages)
                     continue
+                texts = [safe(m.text, log.conversation) for m in progress(messages, "reading")]
                 # A single line on standard input is a message, and may be sent again.
                 is_log = str(path) != "-" or len(messages) > 1 or bool(messages[0].stamp)
-                known = ledger.enter(messages) if is_log else 0
+                known = ledger.enter([m.stamp for m in messages], texts) if is_log else 0
                 summary.known += known
-                for message in progress(messages[known:], "learning", unit=" messages"):
-                    words = batch.add(message.text, log.conversation)
+                for words in map(batch.add, progress(texts[known:], "learning")):
                     summary.words += words
                     summary.messages += bool(words)
                     summary.withheld += not words
@@ -115,11 +114,14 @@ class _Ledger:
         self._by_source[mark.source].append(mark)
         self._digests.add(mark.digest)
 
-    def enter(self, messages: list[Message]) -> int:
-        """Mark these as counted, and return how many of them were already."""
-        lines = list(map(_fingerprint, messages))
+    def enter(self, stamps: list[str], texts: list[Safe]) -> int:
+        """Mark these as counted, and return how many of them were already.
+
+        The texts are without their secrets, since a digest would confirm a guess at one.
+        """
+        lines = ["\t".join([stamp, *text]) for stamp, text in zip(stamps, texts, strict=True)]
         source = _digest(lines[:1])
-        known = self._counted(lines, self._by_source[source], dated=bool(messages[0].stamp))
+        known = self._counted(lines, self._by_source[source], dated=bool(stamps[0]))
         if known < len(lines):
             self.new.append(Mark(source, len(lines), _digest(lines[-TAIL:])))
             self._note(self.new[-1])
@@ -148,11 +150,6 @@ def _looks_like_chat(messages: list[Message], me: Sequence[str]) -> bool:
     openings = [message.text[:60].casefold() for message in messages[:1000]]
     name = re.compile("|".join(rf"\b{re.escape(name.casefold())}\b" for name in me))
     return sum(map(bool, map(name.search, openings))) > max(2, len(openings) / 50)
-
-
-def _fingerprint(message: Message) -> str:
-    """Without its secrets, since a digest would confirm a guess at one."""
-    return "\t".join([message.stamp, *redact(message.text[:MAX_MESSAGE])])
 
 
 def _digest(lines: list[str]) -> str:

@@ -12,8 +12,11 @@ SELECT {depth}, word, times, log_share, total, kinds, form, lead, count FROM (
 -- query: any
 TRUE ORDER BY n.level DESC LIMIT :k
 
+-- query: any_indexed
+instr(n.context, ' ') = 0 ORDER BY n.level DESC LIMIT :k
+
 -- query: initial
-substr(word, 1, 1) = :prefix ORDER BY n.level DESC LIMIT :k
+length(n.context) = 0 AND substr(word, 1, 1) = :prefix ORDER BY n.level DESC LIMIT :k
 
 -- query: prefix
 word >= :prefix AND word < :prefix || char(1114111) ORDER BY +n.level DESC LIMIT :k

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kbpredict import schema
-from kbpredict.profile.batch import Mark, contexts_of
+from kbpredict.profile.batch import DEPTH, Mark
 from kbpredict.profile.file import ProfileFile
 from kbpredict.text.spelling import clues
 
@@ -45,18 +45,21 @@ def queries() -> dict[str, str]:
     return schema.read_sql("profile/queries.sql")
 
 
+# The condition in queries.sql for each kind of search, and for the contexts that have an index.
+_PLAIN = {"any": "any", "initial": "prefix", "prefix": "prefix", "given": "given"}
+_INDEXED = {("any", 0): "any_indexed", ("any", 1): "any_indexed", ("initial", 0): "initial"}
+
+
 @cache
 def _statement(condition: str, depth: int) -> str:
     """The backoff statement: the longest context, and then each shorter one."""
     parts = []
     for length in range(depth, -1, -1):
-        context = f":context{length}"
-        chosen = queries()[condition]
-        if length <= 1 and condition in ("any", "initial"):
-            chosen = f"instr(n.context, ' ') = 0 AND {chosen}"  # which admits the partial indexes
-        elif condition == "initial":
-            chosen = queries()["prefix"]
-        parts.append(queries()["context"].format(depth=length, context=context, condition=chosen))
+        context = f":context{length}" if length else "''"
+        chosen = _INDEXED.get((condition, length)) or _PLAIN[condition]
+        parts.append(
+            queries()["context"].format(depth=length, context=context, condition=queries()[chosen])
+        )
     given = "WITH given AS (SELECT value FROM json_each(:keys))\n" if condition == "given" else ""
     return given + "\nUNION ALL\n".join(parts)
 
@@ -64,8 +67,8 @@ def _statement(condition: str, depth: int) -> str:
 @lru_cache(maxsize=4)  # every letter of a word has the same context
 def _bound(context: tuple[str, ...]) -> tuple[int, dict[str, str]]:
     """The length of the longest context, and the parameters that name them all."""
-    names = {f"context{length}": text for length, text in enumerate(contexts_of(context))}
-    return len(names) - 1, names
+    depth, end = min(len(context), DEPTH), len(context)
+    return depth, {f"context{n}": " ".join(context[end - n :]) for n in range(depth + 1)}
 
 
 class ProfileReader:

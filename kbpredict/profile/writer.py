@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import log2
 from typing import Literal
 
@@ -14,13 +14,17 @@ from kbpredict.text.secrets import redact
 from kbpredict.text.spelling import clues
 from kbpredict.text.tokens import scan
 
-MAX_NGRAMS = 500_000  # about 60 MB
+MAX_NGRAMS = 500_000  # about 45 MB
+RAREST_REPAIRED = 2e-6  # a word's share of an import, below which typos for it are not repaired
 STYLE_MEMORY = 0.85  # how much of the habit of capitals survives each new sentence
 
 
 class ProfileWriter:
-    def __init__(self, file: ProfileFile, max_ngrams: int = MAX_NGRAMS) -> None:
+    def __init__(
+        self, file: ProfileFile, in_model: Callable[[str], object], max_ngrams: int = MAX_NGRAMS
+    ) -> None:
         self._file = file
+        self._in_model = in_model
         self._max_ngrams = max_ngrams
 
     def add(self, batch: Batch, *, live: bool = False) -> bool:
@@ -30,6 +34,7 @@ class ProfileWriter:
         """
         batch.trim(self._max_ngrams * 4 // 3)  # about a quarter are contexts' totals
         words = batch.words
+        lookalikes = self._lookalikes(words)
         with self._file.transaction() as db:
             if db.executemany(_NEW_MARK, batch.marks).rowcount < len(batch.marks):
                 db.rollback()
@@ -39,10 +44,19 @@ class ProfileWriter:
             _add_counts(db, batch, clock)
             if live:
                 db.execute("UPDATE state SET clock = clock + ?", (sum(words.values()),))
-            _add_words(db, batch, words)
+            db.executemany(queries()["add_word"], _word_rows(batch, dict(words)))
+            db.executemany("INSERT OR IGNORE INTO my_lookalike VALUES (?, ?)", lookalikes)
             _add_preferences(db, batch)
             self._evict(db, clock / HALF_LIFE)
         return True
+
+    def _lookalikes(self, words: dict[str, int]) -> list[tuple[str, str]]:
+        """The model files its own words. The rarest of a long history are mostly typos."""
+        least = sum(words.values()) * RAREST_REPAIRED
+        worth = (key for key, times in words.items() if times >= least and key[0].isalpha())
+        return sorted(
+            (clue, key) for key in worth if not self._in_model(key) for clue in clues(key)
+        )
 
     def _evict(self, db: sqlite3.Connection, now: float) -> None:
         """At the cap, make room for a while: choosing what goes reads the whole table."""
@@ -103,14 +117,6 @@ def _add_counts(db: sqlite3.Connection, batch: Batch, clock: int) -> None:
     )
     db.executemany(queries()["add_context"], (row for row in rows if row[1] == TOTAL))
     db.executemany(queries()["add_ngram"], (row for row in rows if row[1] != TOTAL))
-
-
-def _add_words(db: sqlite3.Connection, batch: Batch, words: dict[str, int]) -> None:
-    known = "SELECT 1 FROM my_word WHERE key = ?"
-    new = [key for key in words if key[0].isalpha() and not db.execute(known, (key,)).fetchone()]
-    filed = sorted((clue, key) for key in new for clue in clues(key))
-    db.executemany("INSERT OR IGNORE INTO my_lookalike VALUES (?, ?)", filed)
-    db.executemany(queries()["add_word"], _word_rows(batch, dict(words)))
 
 
 def _word_rows(batch: Batch, uncounted: dict[str, int]) -> Iterator[tuple[str, str, int, int, str]]:

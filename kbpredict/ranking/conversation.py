@@ -55,7 +55,7 @@ class Conversation:
             self._recount()
 
     def _may_offer(self, speaker: str) -> bool:
-        """Nicks mix letters and digits as passwords do, so of secrets only addresses are refused."""
+        """Nicks mix letters and digits as passwords do, so only addresses count as secrets."""
         return not any(
             token.kind == "address" or (self._word_filter and is_offensive(token.key))
             for token in scan(speaker[:MAX_CHARACTERS])

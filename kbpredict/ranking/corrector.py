@@ -45,8 +45,8 @@ class Corrector:
         if self._word_filter:
             scored = [row for row in scored if not is_offensive(row[1])]
         habits = exact.habits
-        if used := mine.intersection(costs):
-            habits = sorted(habits + self._profile.score(context, used), reverse=True)
+        if costs and preferences.personal:
+            habits = sorted(habits + self._profile.score(context, costs), reverse=True)
         pool = mix(
             caret, Evidence(exact.scored + scored, habits, [*exact.nearby, *costs]), room, mixing
         )

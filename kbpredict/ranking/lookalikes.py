@@ -6,14 +6,12 @@ from functools import cached_property, lru_cache
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from kbpredict.model.reader import COST_SCALE, ROUGH_COST_SCALE, Model
+from kbpredict.model.reader import COMMON_CLUE, ROUGH_COST_SCALE, Model
 from kbpredict.ranking.channel import Channel
 from kbpredict.ranking.search import Search, Shelf
 from kbpredict.text.spelling import bare, clues
 
-# Costs without context.
-COMMON = 4.4  # the most for a common word
-OWN_WORD = 3.5  # what stands in for that of my words and the conversation's
+OWN_WORD = 3.5  # stands in for the cost without context of my words and the conversation's
 
 
 class Lookalikes:
@@ -45,12 +43,13 @@ class Lookalikes:
 
     @cached_property
     def _common(self) -> dict[str, float]:
-        costs = self._model.common_words(round(COMMON * COST_SCALE))
-        return {key: cost / COST_SCALE for key, cost in costs.items()}
+        keys, _, costs = self._shelf(COMMON_CLUE)
+        return {key: cost / ROUGH_COST_SCALE for key, cost in zip(keys, costs, strict=True)}
 
     def _beside_common_word(self, key: str) -> bool:
         """Whether one edit makes it a common word, so that it may well be a typo."""
-        return extractOne(key, self._common.keys(), scorer=OSA.distance, score_cutoff=1) is not None
+        common = self._shelf(COMMON_CLUE).keys
+        return extractOne(key, common, scorer=OSA.distance, score_cutoff=1) is not None
 
 
 def _shelve(keys: list[str], costs: bytes) -> Shelf:

@@ -6,7 +6,8 @@ from kbpredict.ranking.mixture import Candidate, Pool
 from kbpredict.text.caret import WINDOW, Caret, read_caret
 from kbpredict.text.case import restore_case
 
-CONFIDENCE = 0.43  # of the whole phrase; `python -m tools.phrases` shows what it yields
+CONFIDENCE = 0.4  # of the whole phrase; `python -m tools.phrases` shows what it yields
+UNHEARD = 0.005  # the probability of the words that fit the typed letters but were not weighed
 LEAST_WORD = 0.35  # of each word in it
 RECITAL = 0.8  # the share of doubt forgiven once I am two words into a sentence of my own
 SHORTEST, LONGEST = 2, 12  # words
@@ -28,11 +29,10 @@ def continue_phrase(
         best, pool = likeliest(caret)
         if not best or best[0].typo:
             break
-        # Typed letters rule out every word but those that were weighed.
         word = best[0]
-        likelihood = word.score() / (
-            sum(map(Candidate.score, pool.values())) if caret.prefix else 1
-        )
+        # Typed letters rule out every word but those that were weighed, and a few unheard of.
+        rivals = sum(map(Candidate.score, pool.values())) + UNHEARD if caret.prefix else 1
+        likelihood = word.score() / rivals
         recited = word.profile / word.probability if len(words) >= SHORTEST else 0
         chance *= likelihood ** (1 - RECITAL * recited) if likelihood >= LEAST_WORD else 0
         form = restore_case(word.form, caret, capitals)

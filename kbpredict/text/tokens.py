@@ -138,7 +138,7 @@ def _tokenize_chunk(chunk: str) -> tuple[Token, ...]:
     return tuple(map(_token, _TOKEN.finditer(chunk)))
 
 
-_remembered = lru_cache(maxsize=16384)(_tokenize_chunk)
+_remembered = lru_cache(maxsize=32768)(_tokenize_chunk)
 
 
 def _token(match: regex.Match[str]) -> Token:

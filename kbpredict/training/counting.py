@@ -82,8 +82,8 @@ def count_ngrams(
     """Counts for orders 1 to `order`, with a record for every word of the vocabulary.
 
     With `repeats` at 0, a lower order counts the distinct words before each n-gram, as Kneser-Ney
-    wants. Past `capacity` longer n-grams, the rarest are let go. `memory`, in bytes, sets how much is
-    counted at once, and never changes the result.
+    wants. Past `capacity` longer n-grams, the rarest are let go. `memory`, in bytes, sets how
+    much is counted at once, and never changes the result.
     """
     held = min(capacity or np.inf, int(corpus.counts.sum()) * (order - 1))
     threads, piece_size = _plan(int(held), memory)

@@ -15,13 +15,14 @@ from sqlite_utils import Database
 from kbpredict import schema
 from kbpredict.atomic import replacing
 from kbpredict.errors import ModelError
-from kbpredict.model.reader import COST_SCALE, RAW_DEFLATE, ROUGH_COST_SCALE, WordKind
+from kbpredict.model.reader import COMMON_CLUE, COST_SCALE, RAW_DEFLATE, ROUGH_COST_SCALE, WordKind
 from kbpredict.text.spelling import clues
 from kbpredict.training.arrays import Floats, Integers
 from kbpredict.training.shortlists import write_shortlists
 from kbpredict.training.table import Table
 from kbpredict.training.vocabulary import Vocabulary
 
+COMMON = 3e-5  # the least probability of a common word; English has some 3,000
 ROWS_AT_ONCE = 200  # in one INSERT, which is three times faster than one by one
 
 
@@ -77,6 +78,8 @@ def _lookalikes(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, byt
         if vocabulary.kinds[word] != WordKind.CONTEXT and vocabulary.keys[word][0].isalpha():
             for clue in clues(vocabulary.keys[word]):
                 filed[clue].append(word)
+            if vocabulary.kinds[word] == WordKind.WORD and probability[word] >= COMMON:
+                filed[COMMON_CLUE].append(word)
     for clue, words in sorted(filed.items()):
         keys = " ".join(vocabulary.keys[word] for word in words).encode()
         yield clue, zlib.compress(keys, wbits=RAW_DEFLATE), bytes(costs[word] for word in words)

@@ -1,6 +1,5 @@
 """The SQL gives what the textbook recursion gives on the same rows."""
 
-import json
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 from toy_models import Tables, random_corpus, train_toy
 
 from kbpredict.model.reader import Model
-from kbpredict.model.statements import bind, statement
+from kbpredict.model.statements import bind
 from kbpredict.training.recipe import SMOOTHINGS
 from kbpredict.training.shortlists import LENGTH
 
@@ -89,20 +88,19 @@ def test_given_words_come_in_the_order_asked_less_the_unknown(crowded):
     ]
 
 
-def test_the_stock_shell_runs_both_statements(crowded, kbpredict, program):
+def test_the_stock_shell_runs_the_printed_statement(crowded, kbpredict, program):
     model, tables = crowded
     best = kbpredict("sql").stdout
     script, expected = [], []
     for context in [*sorted(tables.contexts())[::300], ("stranger",), ("<s>",)]:
         for prefix, k in (("", 3), ("é", 20), ("ab", 100)):
-            parameters = bind(context, prefix=prefix, k=k, keys=json.dumps(tables.words[:k]))
+            parameters = bind(context, prefix=prefix, k=k)
             script += [
                 f"REPLACE INTO temp.sqlite_parameters VALUES (':{name}', {literal(value)});"
                 for name, value in parameters.items()
             ]
-            script += [best, statement("given")]
+            script.append(best)
             expected += tables.best(context, prefix, k)
-            expected += [tables.scored(context, key) for key in tables.words[:k]]
     printed = subprocess.check_output(
         [program("sqlite3"), "-bail", model.path],
         input="\n".join([".parameter init", *script]),

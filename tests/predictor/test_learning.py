@@ -52,7 +52,9 @@ def test_my_swear_words_and_emoji_come_back(predictor):
     assert "fucking" in offered(predictor, "so fuc")
 
 
-@pytest.mark.parametrize("message", ["नमस्ते दुनिया", "สวัสดี ครับผม", "привет товарищ", "καλημέρα κόσμος"])
+@pytest.mark.parametrize(
+    "message", ["नमस्ते दुनिया", "สวัสดี ครับผม", "привет товарищ", "καλημέρα κόσμος"]
+)
 def test_learning_alone_serves_a_language_that_the_model_lacks(tmp_path, message):
     first, second = message.split()
     with Predictor(train_toy(tmp_path / "tiny.db", ["x"])) as predictor:

@@ -74,7 +74,16 @@ def test_the_case_of_the_context_does_not_matter(cold):
 
 @pytest.mark.parametrize(
     "line",
-    ["see https://exa", "in /usr/lo", "~/Doc", "mail me@exa", "run `git che", "at 10:3", "/joi", "www.exa|mple.org"],
+    [
+        "see https://exa",
+        "in /usr/lo",
+        "~/Doc",
+        "mail me@exa",
+        "run `git che",
+        "at 10:3",
+        "/joi",
+        "www.exa|mple.org",
+    ],
 )
 def test_nothing_is_offered_inside_an_address_code_or_a_number(cold, line):
     assert offered(cold, line) == []
@@ -118,7 +127,9 @@ def test_a_bad_argument_is_named(cold, options):
         cold.suggest("abc", **options)
 
 
-TEXT = st.text(st.sampled_from("the an'’.,-_%\"[]@#`/1\néß😀\0\ud800") | st.characters(), max_size=30)
+TEXT = st.text(
+    st.sampled_from("the an'’.,-_%\"[]@#`/1\néß😀\0\ud800") | st.characters(), max_size=30
+)
 
 
 @given(TEXT, st.data())

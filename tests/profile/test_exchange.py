@@ -69,14 +69,29 @@ def test_a_bad_line_is_named_and_nothing_is_merged(predictor, tmp_path):
     assert predictor.blocked() == []
 
 
-VALUES = st.sampled_from(["", "tea", "a b", "<s>", "\ud800", "\0", "2027-01-02", 0, 2, -1, 2**70, 1.5, None, True, []])
-FIELDS = "word lead count last_used context typed votes checksum trigger phrase source messages digest"
+VALUES = st.sampled_from(
+    ["", "tea", "a b", "<s>", "\ud800", "\0", "2027-01-02", 0, 2, -1, 2**70, 1.5, None, True, []]
+)
+FIELDS = (
+    "word lead count last_used context typed votes checksum trigger phrase source messages digest"
+)
 KINDS = st.sampled_from(["word", "context", "ngram", "correction", "blocked", "shortcut", "mark"])
-PLAUSIBLE = dict(zip(FIELDS.split(), ["tea", 1, 2, "2027-01-02", "a", "tae", 1, 5, "t", "x y", "ab", 1, "0" * 64], strict=True))
+PLAUSIBLE = dict(
+    zip(
+        FIELDS.split(),
+        ["tea", 1, 2, "2027-01-02", "a", "tae", 1, 5, "t", "x y", "ab", 1, "0" * 64],
+        strict=True,
+    )
+)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
-@given(st.lists(st.tuples(KINDS, st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=2)), max_size=4))
+@given(
+    st.lists(
+        st.tuples(KINDS, st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=2)),
+        max_size=4,
+    )
+)
 def test_any_records_are_merged_or_refused_and_typing_goes_on(tmp_path, changes):
     records = [{"type": kind, **PLAUSIBLE, **changed} for kind, changed in changes]
     with Predictor(profile=":memory:") as predictor:

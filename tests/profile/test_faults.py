@@ -73,7 +73,11 @@ def test_a_locked_profile_does_not_fail_a_keystroke(profile, mode):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: data[: len(data) // 2], lambda data: b"garbage" * 999, lambda data: data[:4096].ljust(len(data), b"\xff")],
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: b"garbage" * 999,
+        lambda data: data[:4096].ljust(len(data), b"\xff"),
+    ],
     ids=["truncated", "overwritten", "header only"],
 )
 def test_a_damaged_profile_is_set_aside_with_one_message(profile, caplog, damage):

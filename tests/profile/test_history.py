@@ -44,7 +44,13 @@ def test_a_chat_in_an_unknown_format_is_not_taken_for_my_own_text(learn, predict
 
 @pytest.mark.parametrize(
     ("again", "total"),
-    [(range(12), 12), (range(15), 15), (range(5), 12), (range(3, 15), 15), ([0, *range(2, 15)], 15)],
+    [
+        (range(12), 12),
+        (range(15), 15),
+        (range(5), 12),
+        (range(3, 15), 15),
+        ([0, *range(2, 15)], 15),
+    ],
     ids=["same", "grown", "older copy", "lost its beginning", "one deleted"],
 )
 def test_a_log_counts_only_for_what_is_new(learn, again, total):

@@ -7,7 +7,6 @@ Each function takes the texts before the cursor, and returns the seconds that ea
 import json
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
@@ -21,6 +20,7 @@ from sqlite_utils import Database
 
 from kbpredict import Predictor
 from kbpredict.integrations.prompt_toolkit import PredictiveCompleter
+from tools.bench.figures import time_each
 
 
 def library(texts: Sequence[str], k: int = 3, profile: str = ":memory:") -> list[float]:
@@ -62,9 +62,4 @@ def through_sqlite_utils(texts: Sequence[str], k: int = 3) -> list[float]:
 
 def _time(call: Callable[[str], object], texts: Sequence[str]) -> list[float]:
     call("")  # start-up is not a keystroke
-    seconds = []
-    for text in texts:
-        started = time.perf_counter()
-        call(text)
-        seconds.append(time.perf_counter() - started)
-    return seconds
+    return time_each(call, texts)
