@@ -35,8 +35,9 @@ def learn_command(
     """
     summary = predictor.learn_history(files or ["-"], me, column=column, dry_run=dry_run)
     logs = ", ".join(f"{count:,} {name}" for name, count in summary.formats.items())
+    messages, words = _counted(summary.messages, "message"), _counted(summary.words, "word")
     verb = "Would learn" if dry_run else "Learned"
-    click.echo(f"{verb} {summary.messages:,} messages ({summary.words:,} words). Read: {logs}.")
+    click.echo(f"{verb} {messages} ({words}). Read: {logs}.")
     passed_over = {
         "by other people": summary.others,
         "learned before": summary.known,
@@ -44,3 +45,7 @@ def learn_command(
     }
     if reasons := [f"{count:,} {reason}" for reason, count in passed_over.items() if count]:
         click.echo(f"Passed over: {'; '.join(reasons)}.")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,37 +1,14 @@
 import inspect
-import os
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
-import pytest
+from manual import blocks, page
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from kbpredict.integrations.server import keystroke_methods, profile_methods
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/integrations.md").read_text("utf-8")
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page, re.S)
-
-
-@pytest.mark.parametrize("name", ["integrations.md", "arpa.md"])
-def test_each_command_prints_what_the_page_shows(name, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    monkeypatch.delenv("WEECHAT_HOME", raising=False)
-    shutil.copy(ROOT / "tests/training/data/tea.arpa", tmp_path / "corpus.arpa")
-    console = "".join(blocks((ROOT / "docs" / name).read_text("utf-8"), "console"))
-    examples = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", console, re.M)
-    assert examples
-    for command, shown in examples:
-        printed = subprocess.check_output(command, shell=True, cwd=tmp_path, text=True)
-        assert printed == shown or not shown
+PAGE = page("integrations.md")
 
 
 def test_the_prompt_toolkit_example_reads_and_learns_a_line(predictor):
