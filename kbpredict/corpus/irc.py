@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from kbpredict.corpus.messages import Message
+from kbpredict.text.formatting import without_formatting
 
-_COLOURS = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x1b\[[\d;]*m|[\x02\x0f\x11\x16\x1d-\x1f]")
 _TIME = r"(?:[\w./-]{1,11}[ T]){0,4}\d\d?:\d\d[\d:.+-]{0,16}Z?(?: ?[AaPp][Mm])?"
 _MODE = r"[\xa0 ~&@%+!]*+"
 _NICK = r"[\w\[\]\\`^{|}][^\s<>]*+"
@@ -35,7 +35,7 @@ _FORMATS = {
 
 def recognise(opening: list[str]) -> str | None:
     """The format that most of a file's first lines are in."""
-    lines = [_COLOURS.sub("", line).lstrip() for line in opening]
+    lines = [without_formatting(line).lstrip() for line in opening]
     for name, (any_line, _) in _FORMATS.items():
         if 2 * sum(bool(any_line.match(line)) for line in lines) >= len(lines):
             return name
@@ -45,7 +45,7 @@ def recognise(opening: list[str]) -> str | None:
 def messages(lines: Iterable[str], format: str) -> Iterator[Message]:
     typed = _FORMATS[format][1]
     for line in lines:
-        if found := typed.match(_COLOURS.sub("", line).lstrip()):
+        if found := typed.match(without_formatting(line).lstrip()):
             yield Message(found["text"], found["nick"] or found["actor"], found["stamp"])
 
 

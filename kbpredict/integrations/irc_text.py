@@ -1,20 +1,18 @@
 """Text on its way into and out of IRC lines."""
 
-import re
 from collections.abc import Iterator
 
 import regex
 
 from kbpredict.integrations.transport import plain
+from kbpredict.text.formatting import without_formatting
 
-# The other formatting codes are single control characters, which `plain` removes.
-_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\da-f]{6}(,[\da-f]{6})?)?", re.ASCII | re.I)
 _GRAPHEME = regex.compile(r"\X")
 
 
 def unformatted(text: str) -> str:
     """What somebody sent, without its colours, bold and terminal escapes."""
-    return plain(_COLOUR.sub("", text))
+    return plain(without_formatting(text))
 
 
 def pieces(text: str, limit: int) -> Iterator[str]:

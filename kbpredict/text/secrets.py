@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from kbpredict.text.formatting import without_formatting
 from kbpredict.text.tokens import Token, tokenize_chunk
 
 # They tell a sentence ("register for the talk") from a verb and its arguments.
@@ -87,7 +88,7 @@ _CUE = rf"""(?ix) [/／`~|=] | \d{{3}} | [a-z]{{2}}\d\d | ^-[-p] | {_SERVICE} | 
     | {_PASSWORD} | {_CREDENTIAL} | phrase | passe | code | answer | bearer | ^\W*+{_EVERYDAY_VERB}$
     | ^\W*+(?:m|msg|privmsg|query|acc|account)$ | ^\W*+ns$"""
 
-_INVISIBLE = r"\x03[\d,]{0,5}|\x1b\[[\d;]*+m|[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]"
+_INVISIBLE = r"[\0-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]"
 
 
 def redact(text: str, conversation: str | None = None) -> list[str]:
@@ -125,7 +126,9 @@ def is_login(text: str, conversation: str | None = None) -> bool:
 
 def _visible(text: str) -> str:
     """Without the colour codes and zero-width marks that could hide a slash or a label."""
-    return text if text.isprintable() else re.sub(_INVISIBLE, "", "\n".join(text.splitlines()))
+    if text.isprintable():
+        return text
+    return re.sub(_INVISIBLE, "", "\n".join(without_formatting(text).splitlines()))
 
 
 def _cuts(text: str) -> Iterator[tuple[int, int]]:

@@ -207,3 +207,8 @@ def test_stretches_are_whole_chunks_of_the_message_in_order(text):
     text = "".join(filter(str.isprintable, text))
     chunks = iter(text.split())
     assert all(chunk in chunks for stretch in redact(text) for chunk in stretch.split())
+
+
+@pytest.mark.parametrize("code", ["\x02", "\x1d", "\x1e", "\x0304,01", "\x04ff8800", "\x1b[1m"])
+def test_formatting_hides_no_label_and_ends_no_secret(code):
+    assert redact(f"my pass{code}word is open {code}sesame") == ["my password"]
