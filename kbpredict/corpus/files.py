@@ -16,10 +16,9 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any
 
-from tqdm import tqdm
-
 from kbpredict.corpus.decoding import NoTextError, decode, split_lines
 from kbpredict.errors import InputError
+from kbpredict.progress import byte_bar
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -40,12 +39,12 @@ _PACKED_SUFFIX = re.compile(r"(?i)(?:\.\d{1,3})?(?:\.(?:gz|xz|bz2))?$")  # also 
 class _Meter:
     """Counts the bytes read from disk, to show progress and to stop a decompression bomb."""
 
-    def __init__(self, bar: "tqdm[Any]") -> None:
-        self._bar = bar
+    def __init__(self, advance: Callable[[int], object]) -> None:
+        self._advance = advance
         self._allowance = ANY_RATIO_UP_TO
 
     def read(self, size: int) -> None:
-        self._bar.update(size)
+        self._advance(size)
         self._allowance += size * HIGHEST_RATIO
 
     def guard(self, blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
@@ -196,11 +195,8 @@ def _printable(name: str) -> str:
 @contextmanager
 def _metered(paths: list[Path], whole: Path) -> Iterator[_Meter]:
     total = sum(path.stat().st_size for path in paths if path.is_file())
-    doing = f"reading {_printable(whole.name)}"
-    with tqdm(
-        desc=doing, total=total, unit="B", unit_scale=True, leave=False, disable=None, delay=1
-    ) as bar:
-        yield _Meter(bar)
+    with byte_bar(f"reading {_printable(whole.name)}", total) as bar:
+        yield _Meter(bar.update)
 
 
 @contextmanager
