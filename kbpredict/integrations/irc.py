@@ -78,6 +78,8 @@ class IrcTransport:
         self._in_flight = Outgoing()
         self._posted = asyncio.Event()
         self._acknowledged = asyncio.Event()
+        self._flushed = asyncio.Event()
+        self._flushed.set()
         self._quit = asyncio.Event()
         self._online = False
 
@@ -97,6 +99,9 @@ class IrcTransport:
             self._obey(conversation, command[1].lower(), command[2] or "")
         else:
             self._say(conversation, text[1:] if text.startswith("//") else text)
+
+    async def flush(self) -> None:
+        await self._flushed.wait()
 
     # What I type.
 
@@ -149,6 +154,7 @@ class IrcTransport:
         if not self._online:
             raise TransportError(f"not connected to {self._address.host}; send it again later")
         self._outbox.append(Outgoing(words, of))
+        self._flushed.clear()
         self._posted.set()
 
     # The connection.
@@ -163,6 +169,7 @@ class IrcTransport:
 
     async def _wait_for_quit(self) -> str:
         await self._quit.wait()
+        await self.flush()
         return "you quit"
 
     async def _stay_connected(self) -> str:
@@ -197,7 +204,7 @@ class IrcTransport:
         try:
             await _first(self._listen(link), self._deliver(link))
         except asyncio.CancelledError:
-            for waiting in self._outbox:  # what I sent just before quitting still goes out
+            for waiting in self._outbox:  # a last try, for a caller that did not flush
                 await link.rawmsg(*waiting.words)
             raise
         except OSError:
@@ -207,6 +214,7 @@ class IrcTransport:
         finally:
             self._online, self._in_flight = False, Outgoing()
             self._outbox.clear()
+            self._flushed.set()
 
     async def _listen(self, link: Link) -> None:
         while True:
@@ -233,6 +241,7 @@ class IrcTransport:
         """
         while True:
             if not self._outbox:
+                self._flushed.set()
                 self._posted.clear()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(PATIENCE):

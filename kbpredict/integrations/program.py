@@ -75,6 +75,11 @@ class Terminal:
             parts = (line[at : at + LINE_BUFFER] for at in range(0, len(line), LINE_BUFFER))
             self._keyboard.write(handover.join(parts))
 
+    @property
+    def is_typing(self) -> bool:
+        """Whether some lines have yet to fit into the terminal's buffer."""
+        return self._keyboard.get_write_buffer_size() > 0
+
     def _modes(self) -> int:
         return int(termios.tcgetattr(self._near)[3])
 
@@ -126,6 +131,10 @@ class ProgramTransport:
 
     def events(self) -> AsyncGenerator[Event, None]:
         return relay(self._run(), self._events)
+
+    async def flush(self) -> None:
+        while self._terminal and self._terminal.is_typing:
+            await asyncio.sleep(POLL)
 
     async def send(self, conversation: str, text: str) -> None:
         terminal = self._terminal

@@ -113,6 +113,9 @@ class Transport(Protocol):
         Raises TransportError if it was not sent.
         """
 
+    async def flush(self) -> None:
+        """Wait until all that `send` took has gone out, or no longer can."""
+
 
 def plain(line: str) -> str:
     """One line of text, without anything that a terminal would obey rather than show."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 
@@ -78,6 +78,7 @@ class ChatApp(DiscreetApp[None]):
         self.input.commands = [*_WINDOW_COMMANDS, *self._commands, "/send"]
         self._tabs, self._status = Bar("tabs"), Bar("status")
         self._state = ""
+        self._quitting = False
         self._outbox: asyncio.Queue[tuple[str, PredictiveInput.Submitted]] = asyncio.Queue()
         self.bind("ctrl+c", "quit")
         for name, action in _BINDINGS.items():
@@ -207,8 +208,16 @@ class ChatApp(DiscreetApp[None]):
         self.push_screen(Lab(self.predictor, self.settings, self._models, self.input.conversation))
 
     async def action_quit(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._outbox.join(), timeout=2)
+        if self._quitting:
+            self.exit()
+        else:
+            self._quitting = True
+            self.run_worker(self._finish_sending())
+
+    async def _finish_sending(self) -> None:
+        self.set_timer(0.5, partial(self._note, "Still sending; quit again to leave at once."))
+        await self._outbox.join()
+        await self.transport.flush()
         self.exit()
 
     def _open(self, name: str) -> None:

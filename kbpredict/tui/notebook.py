@@ -26,3 +26,6 @@ class Notebook:
             self._events.put_nowait(
                 Message(conversation, self.nick, text.removeprefix("/"), mine=True)
             )
+
+    async def flush(self) -> None:
+        """Nothing ever waits to go out."""

@@ -1,5 +1,6 @@
 import re
 import shlex
+import signal
 import sys
 from asyncio import to_thread
 from contextlib import asynccontextmanager
@@ -189,6 +190,30 @@ async def test_on_irc_names_and_words_complete_only_in_their_own_conversation(pr
         await say(pilot, "{ctrl+u}/part", "is zorblat")
         assert list(pilot.app.conversations) == ["#room"]
     assert "zorblat" not in learned(predictor)
+
+
+async def test_on_irc_quitting_waits_for_the_lines_that_the_server_has_yet_to_take(predictor, ircd):
+    peer = await to_thread(ircd.peer, "dana")
+    async with chat(predictor, IrcTransport(ircd.url(), "me")) as pilot:
+        await until(pilot, lambda: pilot.app.conversations["#room"].members)
+        ircd.process.send_signal(signal.SIGSTOP)
+        await paste(pilot, "one\ntwo\nthree")
+        await press(pilot, "{enter}{ctrl+q}")
+        await sees(pilot, "Still sending")
+        assert pilot.app.return_code is None
+        ircd.process.send_signal(signal.SIGCONT)
+        await until(pilot, lambda: pilot.app.return_code == 0)
+        assert [await to_thread(peer.hear) for _ in range(3)] == ["one", "two", "three"]
+
+
+async def test_quitting_again_leaves_a_program_that_does_not_read(predictor):
+    async with chat(predictor, ProgramTransport("echo ready; exec sleep 60")) as pilot:
+        await sees(pilot, "ready")
+        await pilot.app.transport.send("", ("x" * 900 + "\n") * 200)
+        await press(pilot, "{ctrl+q}")
+        await sees(pilot, "Still sending")
+        await pilot.app.action_quit()
+        assert pilot.app.return_code == 0
 
 
 async def test_on_irc_a_password_is_sent_but_not_shown_recalled_or_learned(predictor, ircd):
