@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from kbpredict.errors import InputError
+
 SHIPPED_MODEL = Path(__file__).parent / "data" / "english.db"
 
 StrPath = str | os.PathLike[str]
@@ -15,9 +17,17 @@ def data_folder() -> Path:
 
 
 def model_path(given: StrPath | None = None) -> Path:
-    return Path(given or os.environ.get("KBPREDICT_MODEL") or SHIPPED_MODEL).expanduser()
+    return expanded(given or os.environ.get("KBPREDICT_MODEL") or SHIPPED_MODEL)
 
 
 def profile_path(given: StrPath | None = None) -> Path:
     chosen = given or os.environ.get("KBPREDICT_PROFILE") or data_folder() / "profile.db"
-    return Path(chosen).expanduser()
+    return expanded(chosen)
+
+
+def expanded(path: StrPath) -> Path:
+    """The path with a leading ~ spelled out."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise InputError(f"{path} starts with an unknown user's home; give the full path") from None

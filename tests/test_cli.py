@@ -106,3 +106,30 @@ def test_the_shell_completes_commands_and_options():
 
     assert complete("kbpredict sug") == ["plain,suggest"]
     assert complete("kbpredict train --smoothing ka") == ["plain,katz"]
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("serve <&-", 0),
+        ("learn <&-", 1),
+        ("chat <&-", 1),
+        ("profile export >&-", 0),
+        ("suggest tomo <&- >&- 2>&-", 0),
+    ],
+)
+def test_a_closed_standard_stream_is_an_empty_one(line, status):
+    command = ["sh", "-c", f'"$@" {line}', "sh", *COMMAND]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, len(done.stderr.splitlines())) == (status, status), done.stderr
+
+
+def test_a_locale_that_lacks_a_words_letters_stops_nothing(kbpredict, monkeypatch):
+    kbpredict("learn", input="привет")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "привет" in kbpredict("profile", "export").stdout
+    assert kbpredict("profile", "words").stdout.startswith("\\u043f")
+
+
+def test_the_home_of_an_unknown_user_is_one_line(kbpredict):
+    assert "unknown user" in kbpredict("block", "--profile", "~nobody-at-all/p", ok=False).stderr

@@ -1,5 +1,7 @@
 """The `kbpredict` command: finds the subcommand, and turns a failure into one line."""
 
+import io
+import os
 import sys
 from importlib import import_module
 from typing import cast
@@ -63,6 +65,9 @@ def cli() -> None:
 
 
 def main() -> None:
+    _replace_closed_streams()
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a locale may lack a word's letters
     try:
         sys.exit(cli(prog_name="kbpredict", standalone_mode=False))
     except click.Abort:
@@ -74,6 +79,13 @@ def main() -> None:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _replace_closed_streams() -> None:
+    """Python leaves None for a stream that was closed, as by `<&-`. Here it is an empty one."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
 
 
 def _fail(message: str, status: int = 1) -> None:

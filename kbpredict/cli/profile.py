@@ -1,9 +1,8 @@
 """`kbpredict forget`, `block`, `unblock` and `profile`: see and manage what was learned."""
 
 import json
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO, cast
 
 import click
 
@@ -134,7 +133,10 @@ def export_command(predictor: "Predictor", file: Path | None, output: Path | Non
       kbpredict profile export my-words.jsonl
     """
     path = file or output
-    predictor.export(sys.stdout if path in (None, Path("-")) else path)
+    if path and path != Path("-"):
+        predictor.export(path)
+    else:  # an export is UTF-8 in any locale
+        predictor.export(cast(TextIO, click.open_file("-", "w", encoding="utf-8")))
 
 
 @click.command("import")
