@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,7 @@ def stage_export(path: Path) -> Batch:
     for number, line in lines:
         digest.update(line.encode(errors="replace"))
         try:
-            _stage(json.loads(line), batch)
+            _stage(json.loads(line, object_hook=_composed), batch)
         except (ValueError, KeyError, TypeError, RecursionError, InputError):
             raise InputError(
                 f"{path}, line {number}: not a valid record; mend or remove it"
@@ -74,15 +75,24 @@ def stage_export(path: Path) -> Batch:
 def _numbered(path: Path) -> Iterator[tuple[int, str]]:
     lines = ((n, line.strip()) for n, line in enumerate(read_lines(path), 1) if line.strip())
     _, first = next(lines, (0, ""))
-    if not (
-        header := re.fullmatch(
-            r'\{\s*"format":\s*"kbpredict profile",\s*"version":\s*(\d{1,9})\s*\}', first
-        )
-    ):
-        raise InputError(f"{path} is not an export; make one with `kbpredict profile export`")
-    if int(header[1]) > 1:
-        raise InputError(f"{path} is from a newer kbpredict; upgrade to import it")
-    return lines
+    try:
+        header = json.loads(first)
+    except (ValueError, RecursionError):
+        header = None
+    match header:
+        case {"format": "kbpredict profile", "version": 1}:
+            return lines
+        case {"format": "kbpredict profile", "version": int()}:
+            raise InputError(f"{path} is from a newer kbpredict; upgrade to import it")
+    raise InputError(f"{path} is not an export; make one with `kbpredict profile export`")
+
+
+def _composed(record: dict[str, Any]) -> dict[str, Any]:
+    """Some editors save an accent apart from its letter."""
+    return {
+        field: unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+        for field, value in record.items()
+    }
 
 
 def _stage(record: Any, batch: Batch) -> None:

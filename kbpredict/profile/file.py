@@ -56,14 +56,16 @@ class ProfileFile:
         """A copy in memory, for a long read that must be whole and hold up nobody."""
         self.revision()
         with closing(sqlite3.connect(":memory:")) as copy:
-            with self._read_lock:
-                if self.problem and not self._reader and self.path.exists():
-                    raise ProfileError(self.problem)
-                try:
+            try:
+                with self._read_lock:
+                    if self.problem and not self._reader:
+                        raise ProfileError(self.problem)
+                    if not self._reader and self._inode and self.path.stat().st_size:
+                        raise ProfileError(f"another program has locked {self.path}; try again")
                     (self._reader or self._blank).backup(copy)
-                except sqlite3.DatabaseError as error:
-                    raise ProfileError(f"cannot read the profile {self.path}: {error}") from None
-            yield copy
+                yield copy
+            except sqlite3.DatabaseError:  # whose message may quote the file
+                raise ProfileError(f"the profile {self.path} is damaged or unreadable") from None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

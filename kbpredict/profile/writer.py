@@ -30,17 +30,20 @@ class ProfileWriter:
     def add(self, batch: Batch, *, live: bool = False) -> bool:
         """False, with nothing added, if another import has just counted the same logs.
 
-        Only `live` text, which was typed just now, ages what came before.
+        Only `live` text, which was typed just now, ages what came before. It too is refused if
+        learning turns out to be paused, which a reader cannot see in a locked file.
         """
         batch.trim(self._max_ngrams * 4 // 3)  # about a quarter are contexts' totals
         words = batch.words
         lookalikes = self._lookalikes(words)
         with self._file.transaction() as db:
+            clock, paused = db.execute("SELECT clock, paused FROM state").fetchone()
+            if live and paused:
+                return False
             if db.executemany(_NEW_MARK, batch.marks).rowcount < len(batch.marks):
                 db.rollback()
                 return False
             db.executemany(_NEW_MARK, batch.inherited_marks)
-            (clock,) = db.execute("SELECT clock FROM state").fetchone()
             _add_counts(db, batch, clock)
             if live:
                 db.execute("UPDATE state SET clock = clock + ?", (sum(words.values()),))

@@ -1,5 +1,6 @@
 import json
 import stat
+from unicodedata import normalize
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -100,3 +101,29 @@ def test_any_records_are_merged_or_refused_and_typing_goes_on(tmp_path, changes)
         except KbpredictError as error:
             assert "line" in str(error)
         assert len(predictor.suggest("a ")) == len(predictor.suggest("a t")) == 3
+
+
+@pytest.mark.parametrize("intact_pages", [0, 2])
+def test_a_damaged_profile_does_not_replace_an_earlier_export(profile, tmp_path, intact_pages):
+    backup = tmp_path / "backup.jsonl"
+    with Predictor() as predictor:
+        predictor.learn("ship it friday")
+        predictor.export(backup)
+    before, damaged = backup.read_bytes(), bytearray(profile.read_bytes())
+    damaged[intact_pages * 4096 :] = b"?" * (len(damaged) - intact_pages * 4096)
+    profile.write_bytes(damaged)
+    with Predictor() as predictor, pytest.raises(KbpredictError, match="damaged"):
+        predictor.export(backup)
+    assert backup.read_bytes() == before
+
+
+def test_an_export_with_reordered_fields_and_decomposed_accents_is_the_same(predictor, tmp_path):
+    predictor.learn("un café zorblat")
+    predictor.export(clean := tmp_path / "clean.jsonl")
+    lines = clean.read_text("utf-8").splitlines()
+    records = [dict(reversed(json.loads(normalize("NFD", line)).items())) for line in lines]
+    (saved := tmp_path / "saved.jsonl").write_text("\n".join(map(json.dumps, records)))
+    with Predictor(profile=":memory:") as other:
+        other.merge(saved)
+        other.export(saved := tmp_path / "again.jsonl")
+    assert set(lines) <= set(saved.read_text("utf-8").splitlines())

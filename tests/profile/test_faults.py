@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import closing
 from pathlib import Path
@@ -192,3 +193,24 @@ def test_a_profile_of_each_released_version_opens_whole(profile, version):
         predictor.learn("ship it friday")
     assert counts() == {"ship": 4, "it": 4, "friday": 4}
     assert sql(profile, "PRAGMA user_version") == [(schema.PROFILE.version,)]
+
+
+def test_a_pause_holds_even_if_the_profile_was_locked_when_first_read(profile):
+    with Predictor() as first:
+        first.pause()
+    with closing(sqlite3.connect(profile, check_same_thread=False)) as other, Predictor() as late:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        release = threading.Timer(0.2, other.close)
+        release.start()
+        assert not late.learn("off the record")
+        release.join()
+        assert late.words() == []
+
+
+def test_a_locked_profile_is_not_exported_as_an_empty_one(profile, tmp_path):
+    with Predictor() as first:
+        first.learn("ship it")
+    with closing(sqlite3.connect(profile)) as other, Predictor() as late:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        with pytest.raises(KbpredictError, match="locked"):
+            late.export(tmp_path / "backup.jsonl")
