@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TextIO
@@ -21,7 +22,7 @@ from kbpredict.ranking.ranker import Ranker
 from kbpredict.suggestion import Explanation, Kind, Suggestion
 from kbpredict.text.caret import Caret, read_caret
 from kbpredict.text.case import restore_case
-from kbpredict.text.tokens import fold, is_word
+from kbpredict.text.tokens import fold, is_word, scan
 
 if TYPE_CHECKING:
     from kbpredict.profile.history import Summary
@@ -56,7 +57,7 @@ class Predictor:
         self._writer = ProfileWriter(self._file, self.model.form)
         self._ranker = Ranker(self.model, self._profile, layout, word_filter)
         self._word_filter = word_filter
-        self._private = frozenset(name.casefold() for name in private)
+        self._private = frozenset(name.casefold() for name in _several(private))
         self._rooms: dict[str | None, Conversation] = {}
         self._lock = threading.Lock()  # over what is in memory; never held during a write
 
@@ -115,20 +116,17 @@ class Predictor:
         with self._lock:
             if room := self._rooms.get(conversation):
                 room.speakers.say(text)
-            votes = self._ranker.votes.copy()
+            # Whatever this message does not vouch for must not be stored with a later one.
+            votes, self._ranker.votes = self._ranker.votes, Counter()
         batch = Batch()
         if self.paused or self._is_private(conversation) or not batch.add(safe(text, conversation)):
             return False
         batch.add_corrections(votes)
-        self._writer.add(batch, live=True)
-        with self._lock:
-            for pair in batch.corrections:
-                self._ranker.votes.pop(pair, None)
-        return True
+        return self._writer.add(batch, live=True)
 
     def learn_history(
         self,
-        paths: Iterable[StrPath],
+        paths: StrPath | Iterable[StrPath],
         me: Iterable[str] = (),
         *,
         column: str | None = None,
@@ -138,8 +136,9 @@ class Predictor:
         from kbpredict.profile.history import stage_history
 
         self._refuse_if_paused()
+        files = map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)
         batch, summary = stage_history(
-            map(Path, paths), list(me), self._profile.marks(), self._is_private, column
+            files, _several(me), self._profile.marks(), self._is_private, column
         )
         if not dry_run and (batch.counts or batch.marks) and not self._writer.add(batch):
             raise InputError("another import has just read the same logs; run this one again")
@@ -157,7 +156,7 @@ class Predictor:
             room.hear(text, speaker, conversation)
 
     def correction_accepted(self, typed: str, word: str) -> None:
-        """Counts at once, and is stored with the next learned message that shows it is safe to."""
+        """Counts at once, and is stored with the next message if that shows it is safe to."""
         self._vote(typed, word, 1)
 
     def correction_undone(self, typed: str, word: str) -> None:
@@ -174,6 +173,8 @@ class Predictor:
     def forget(self, *words: str) -> None:
         """Erase these words, and all that holds them, from the file. They can be learned again."""
         keys = _keys(words)
+        keys += [t.key for key in keys for t in scan(key) if t.is_word and t.key != key]
+        keys += [f"{key}'s" for key in keys]
         with self._lock:
             for room in self._rooms.values():
                 room.forget(keys)
@@ -198,7 +199,7 @@ class Predictor:
     def shortcut(self, trigger: str, phrase: str | None) -> None:
         """Offer the phrase whenever the trigger is typed. None removes the shortcut."""
         if phrase is None:
-            self._writer.remove_shortcut(fold(trigger))
+            self._writer.remove_shortcut(*_keys([trigger]))
         else:
             batch = Batch()
             batch.add_shortcut(trigger, phrase)
@@ -291,6 +292,11 @@ def _position(text: str, cursor: int | None) -> int:
     if not 0 <= cursor <= len(text):
         raise InputError(f"the cursor must be from 0 to {len(text)}, not {cursor}")
     return cursor
+
+
+def _several(names: Iterable[str]) -> list[str]:
+    """A bare string is one name, not a name for each letter."""
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _keys(words: Iterable[str]) -> list[str]:

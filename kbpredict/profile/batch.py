@@ -105,7 +105,8 @@ class Batch:
         words = self.words
         for (typed, word), n in votes.items():
             kept = word.split() if n > 0 else [w for w in words if w.startswith(typed)][:1]
-            if kept and all(key in words for key in kept) and redact(typed) == [typed]:
+            harmless = all(text.isprintable() and redact(text) == [text] for text in (typed, word))
+            if kept and all(key in words for key in kept) and harmless:
                 self.corrections[typed, word] += n
 
     def add_shortcut(self, trigger: str, phrase: str) -> None:

@@ -58,7 +58,7 @@ DELETE FROM my_ngram WHERE (context, word) IN (
 
 -- query: forget
 DELETE FROM my_ngram WHERE word = :key OR instr(' ' || context || ' ', ' ' || :key || ' ');
-DELETE FROM correction WHERE :key IN (typed, word);
+DELETE FROM correction WHERE typed = :key OR instr(' ' || word || ' ', ' ' || :key || ' ');
 UPDATE blocked SET key = NULL WHERE key = :key
 
 -- query: sweep

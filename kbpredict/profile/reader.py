@@ -1,6 +1,7 @@
 """What a keystroke asks of the profile. Nothing here waits or fails."""
 
 import json
+import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
@@ -111,6 +112,5 @@ class ProfileReader:
     def words(self, limit: int | None) -> list[LearnedWord]:
         self._file.revision()
         sql = "SELECT form, count, last_used FROM my_word ORDER BY count DESC, key LIMIT ?"
-        return [
-            LearnedWord(*row) for row in self._file.read(sql, (-1 if limit is None else limit,))
-        ]
+        most = sys.maxsize if limit is None else min(limit, sys.maxsize)
+        return [LearnedWord(*row) for row in self._file.read(sql, (most,))]

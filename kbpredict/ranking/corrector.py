@@ -41,6 +41,7 @@ class Corrector:
         nearby = [token.key for token in caret.lead.words if token.key[0] in typed[:2]]
         nearby += room.words(typed) if room else ()
         costs = self.lookalikes.find(typed, {*mine, *votes, *nearby}, rivals)
+        costs.pop(typed.removesuffix("'"), None)  # they' is on its way to they're, not back to they
         scored = self._model.score(context, costs) if costs else []
         if self._word_filter:
             scored = [row for row in scored if not is_offensive(row[1])]

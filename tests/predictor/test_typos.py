@@ -109,3 +109,29 @@ def test_a_correction_inside_a_secret_is_not_stored(predictor, profile):
     predictor.learn("hello there, my password is sunshyne")
     assert b"hello" in stored_bytes(profile)
     assert b"sunsh" not in stored_bytes(profile)
+
+
+def test_a_correction_inside_a_secret_is_not_stored_with_a_later_message(predictor, profile):
+    predictor.correction_accepted("sunshyne", "sunshine")
+    predictor.learn("sunshine", conversation="NickServ")
+    predictor.learn("what lovely sunshine")
+    assert b"lovely" in stored_bytes(profile)
+    assert b"sunshyne" not in stored_bytes(profile)
+
+
+def test_forgetting_a_word_erases_a_correction_into_two_words(predictor, profile):
+    predictor.correction_accepted("hotpotatoe", "hot potato")
+    predictor.learn("a hot potato")
+    predictor.forget("potato")
+    assert b"potato" not in stored_bytes(profile)
+
+
+def test_a_correction_that_is_not_text_does_not_stop_learning(predictor):
+    predictor.correction_accepted("hel\ud800", "hello")
+    predictor.correction_undone("hel", "hel\ud800")
+    assert predictor.learn("hello")
+
+
+def test_an_apostrophe_just_typed_is_not_corrected_away(predictor):
+    assert offered(predictor, "they'")[0] == "they're"
+    assert "dogs" not in offered(predictor, "the dogs'")

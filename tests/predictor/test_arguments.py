@@ -1,0 +1,40 @@
+import pytest
+from offers import stored_bytes
+
+from kbpredict import KbpredictError, Predictor
+
+
+@pytest.mark.parametrize("given", ["zorb-quux", "zorb quux", "Zorb, quux!"])
+def test_forgetting_takes_every_word_in_what_is_given(predictor, profile, given):
+    predictor.learn("the zorb-quux is here")
+    predictor.forget(given)
+    assert {word.text for word in predictor.words()} == {"the", "is", "here"}
+    assert b"zorb" not in stored_bytes(profile)
+
+
+def test_forgetting_a_name_takes_its_possessive_too(predictor, profile):
+    predictor.learn("Zorblat is at Zorblat’s house")
+    predictor.forget("zorblat")
+    assert b"orblat" not in stored_bytes(profile)
+
+
+def test_one_private_conversation_needs_no_list():
+    with Predictor(private="#secret") as predictor:
+        assert not predictor.learn("hello", conversation="#secret")
+        assert predictor.learn("hello", conversation="s")
+
+
+def test_one_log_and_one_name_need_no_list(predictor, tmp_path):
+    log = tmp_path / "room.log"
+    log.write_text("[10:00:00] <sam> ship it\n[10:01:00] <dana> fine\n")
+    assert predictor.learn_history(log, "sam").words == 2
+
+
+def test_a_limit_may_be_of_any_size(predictor):
+    predictor.learn("hello there")
+    assert len(predictor.words(10**30)) == 2
+
+
+def test_a_trigger_that_is_not_text_is_refused(predictor):
+    with pytest.raises(KbpredictError, match="not a word"):
+        predictor.shortcut("br\udcff", None)
