@@ -8,7 +8,7 @@ from kbpredict.model.reader import Model
 from kbpredict.profile.reader import Preferences, ProfileReader
 from kbpredict.ranking.conversation import Conversation
 from kbpredict.ranking.mixture import Candidate, Evidence, Pool, mix
-from kbpredict.ranking.weights import MIXING
+from kbpredict.ranking.weights import MIXING, SLIPS
 from kbpredict.text.caret import Caret
 
 if TYPE_CHECKING:
@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 SHORTEST_CORRECTED = 3  # letters
 SURE = 1e-3  # with three completions this likely, corrections are not even looked for
-LIKELY = 1e-2  # a completion this likely stands above every correction of a letter
+LIKELY = 1e-3  # a completion this likely stands above every correction of a letter
 DOUBT = 0.03  # a first suggestion that corrects must score this much of the typed word's score
 FAR_BEHIND = 1e-4  # a correction with less of the best score than this is only noise
-STRAY_CAPITAL = 0.1  # the chance of a capital in mid-sentence on a word that usually has none
+STRAY_CAPITAL = 0.04  # the chance of a capital in mid-sentence on a word that usually has none
+MISSING_CAPITAL = 0.15  # and of none on a name, from someone who began with one
 NAMES_AMONG = 12  # of the model's words are read for such a capital
 TRUSTED_USES = 3  # from which my word is offered even if it looks like a typo
 
@@ -53,7 +54,8 @@ class Ranker:
         evidence = self._gather(caret, at_least_three, room, preferences)
         pool = mix(caret, evidence, room, MIXING)
         best = self._choose(pool, caret, at_least_three, preferences)
-        sure = len(best) >= 3 and best[2].probability > SURE
+        # An apostrophe that leads somewhere was meant.
+        sure = (len(best) > 2 and best[2].probability > SURE) or (best and caret.prefix[-1:] == "'")
         if len(caret.prefix) >= SHORTEST_CORRECTED and not caret.tagged and not sure:
             votes = {word: n for (typed, word), n in self.votes.items() if typed == caret.prefix}
             pool = self.corrector.pool(
@@ -80,10 +82,7 @@ class Ranker:
     def _choose(
         self, pool: Pool, caret: Caret, k: int, preferences: Preferences
     ) -> list[Candidate]:
-        if caret.names_something:
-            for candidate in pool.values():
-                if candidate.form == candidate.key:
-                    candidate.fit *= STRAY_CAPITAL
+        _weigh_case(pool, caret)
         chosen: list[Candidate] = []
         for candidate in sorted(pool.values(), key=Candidate.score, reverse=True):
             if candidate.key == caret.prefix or preferences.blocks(candidate.key):
@@ -107,16 +106,30 @@ class Ranker:
         return not self.corrector.lookalikes.beside_common_word(candidate.key)
 
 
+def _weigh_case(pool: Pool, caret: Caret) -> None:
+    """In mid-sentence, the case of the first letter tells a name from a common word."""
+    if caret.names_something:
+        for candidate in pool.values():
+            if candidate.form == candidate.key:
+                candidate.fit *= STRAY_CAPITAL
+    elif caret.typed.islower() and not (caret.lead.lower_case or caret.lead.sentence_start):
+        for candidate in pool.values():
+            if candidate.form != candidate.key and not candidate.key.startswith("i'"):
+                candidate.fit *= MISSING_CAPITAL
+
+
 def _arrange(ranked: list[Candidate], typed: Candidate | None) -> list[Candidate]:
     """Keep corrections from displacing a likely completion, or from doubting a good word.
 
-    A missing accent or apostrophe, which costs less than 1, is no such doubt.
+    To supply an accent or an apostrophe is no such doubt.
     """
     ranked = [c for c in ranked if not c.typo or c.score() >= FAR_BEHIND * ranked[0].score()]
-    if not ranked or ranked[0].typo < 1:
+    if not ranked or ranked[0].typo <= SLIPS.mark:
         return ranked
     doubtful = typed is not None and ranked[0].score() < DOUBT * typed.score()
     completion = next((candidate for candidate in ranked if not candidate.typo), None)
-    if completion and (doubtful or completion.probability > LIKELY):
-        return [completion, *(candidate for candidate in ranked if candidate is not completion)]
-    return [candidate for candidate in ranked if candidate.typo < 1] if doubtful else ranked
+    if completion is None:
+        return [c for c in ranked if c.typo <= SLIPS.mark] if doubtful else ranked
+    if doubtful or completion.probability > LIKELY:
+        ranked.insert(0, ranked.pop(ranked.index(completion)))
+    return ranked

@@ -12,7 +12,7 @@ import numpy as np
 
 from kbpredict.errors import InputError
 from kbpredict.progress import progress
-from kbpredict.training.arrays import Floats, Ids, Integers, Records, group, runs, sum_by
+from kbpredict.training.arrays import Floats, Ids, Integers, Records, group, row_keys, runs, sum_by
 from kbpredict.training.encoding import Corpus
 from kbpredict.training.sharding import Piece, deal
 from kbpredict.training.table import shortened
@@ -157,10 +157,11 @@ class _Counter:
             parts = [part for part in self._parts if part.records.dtype == kind]
             self._parts = [part for part in self._parts if part.records.dtype != kind]
             records = np.concatenate([np.empty(0, kind), *(part.records for part in parts)])
+            of_counts = sum((p.of_counts for p in parts), np.zeros(HIGHEST_COUNT + 1, np.int64))
+            occurrences = sum(part.occurrences for part in parts)
+            del parts  # or three copies would be held at once
             yield Counts(
-                records.take(np.argsort(group(records["gram"])[1])),
-                sum((part.of_counts for part in parts), np.zeros(HIGHEST_COUNT + 1, np.int64)),
-                sum(part.occurrences for part in parts),
+                records.take(np.argsort(row_keys(records["gram"]))), of_counts, occurrences
             )
 
 

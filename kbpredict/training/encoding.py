@@ -133,13 +133,12 @@ class _Encoder:
             or (recipe.drop_profanity and is_offensive(token.key))
         ):
             return _DROPPED
-        if token.is_word or token.key not in self._others:
+        form = len(self.forms)
+        if not token.is_word:
+            form = self._others.setdefault(token.key, form)
+        if form == len(self.forms):
             self.forms.append(token)
-        return (
-            len(self.forms) - 1
-            if token.is_word
-            else self._others.setdefault(token.key, len(self.forms) - 1)
-        )
+        return form
 
 
 def _tally(corpus: Corpus) -> None:

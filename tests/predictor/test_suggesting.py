@@ -64,6 +64,11 @@ def test_a_sentence_opens_with_capitals(cold, line):
     assert all(word[0].isupper() for word in words)
 
 
+def test_a_capital_in_mid_sentence_asks_for_a_name(cold):
+    assert "London" in offered(cold, "We went to Lo")
+    assert "London" not in offered(cold, "We went to lo")
+
+
 def test_an_abbreviation_ends_no_sentence(cold):
     assert "the" in offered(cold, "Use a fruit, e.g. ", k=10)
 

@@ -47,6 +47,11 @@ def test_a_good_word_is_not_doubted(predictor, line):
     assert all(s.kind == "completion" for s in predictor.suggest(line)[:1])
 
 
+@pytest.mark.parametrize("line", ["it isn’", "I need some hel", "what a lovely cit"])
+def test_a_likely_completion_comes_before_any_correction(predictor, line):
+    assert predictor.suggest(line)[0].kind == "completion"
+
+
 def test_my_words_and_the_rooms_are_repaired_too(predictor):
     predictor.learn("ask kubectl")
     predictor.observe("is zorblat down?", "Dana Smith")

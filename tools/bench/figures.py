@@ -1,11 +1,13 @@
 """Timing, and the Markdown table in which every part of the benchmark reports."""
 
-import os
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
+from subprocess import DEVNULL
 from typing import NamedTuple, TypeVar
+
+import psutil
 
 T = TypeVar("T")
 
@@ -55,16 +57,20 @@ def time_each(call: Callable[[T], object], items: Iterable[T]) -> list[float]:
 
 
 def run(*command: object) -> tuple[float, str]:
-    """The seconds that a program takes, and its peak memory in words."""
-    started = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(list(map(str, command)), stdin=quiet, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
+    """The seconds that a program takes, and its peak memory in words.
+
+    Memory is sampled, since the kernel's figure for a child starts at its parent's.
+    """
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), stdin=DEVNULL, stdout=DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - started, f"{usage.ru_maxrss // 1024} MB"
+    return time.perf_counter() - started, f"{peak >> 20} MiB"
 
 
 def typical_run(*command: object) -> float:
-    return median(run(*command)[0] for _ in range(21))
+    words = list(map(str, command))
+    return median(time_each(lambda _: subprocess.check_call(words, stdout=DEVNULL), range(21)))

@@ -98,7 +98,9 @@ def _plain_sql(texts: list[str]) -> list[float]:
 
 
 def profile(shared: Path, scratch: Path) -> Iterator[Row]:
-    history = list(islice(read_lines(shared / "eval/swiftkey/twitter.train.txt.xz"), HISTORY))
+    sources = (shared / f"eval/swiftkey/{name}.train.txt.xz" for name in ("twitter", "news"))
+    lines = (line[:140] for path in sources for line in read_lines(path))
+    history = list(islice(lines, HISTORY))
     peer, tenth = "", 0.0
     for size in (len(history) // 10, len(history)):
         (text := scratch / "history.txt").write_text("\n".join(history[:size]), encoding="utf-8")
