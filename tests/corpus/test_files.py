@@ -117,14 +117,14 @@ def test_a_tar_archive_is_not_taken_for_text(save, tmp_path):
 
 def test_a_bomb_is_refused_whole_and_in_pieces(save, tmp_path):
     piece = (b"a" * 1023 + b"\n") * (ANY_RATIO_UP_TO // 1024 // 8)
-    packed = gzip.compress(piece)
+    packed = gzip.compress(piece, compresslevel=9)
     pieces = zipped(tmp_path / "pieces.zip", {f"{n}.txt.gz": packed for n in range(16)})
     assert "unpacks to over" in refusal(save(packed * 16))
     assert "unpacks to over" in refusal(pieces)
 
 
 def test_little_of_a_bomb_is_passed_on_before_it_is_refused(save):
-    lines, passed = read_lines(save(gzip.compress(b"bomb\n" * 2**20) * 100)), 0
+    lines, passed = read_lines(save(gzip.compress(b"bomb\n" * 2**20, compresslevel=9) * 100)), 0
     with pytest.raises(InputError, match="unpacks to over"):
         for line in lines:
             passed += len(line) + 1

@@ -1,6 +1,7 @@
 import os
 import shlex
 import sys
+from itertools import product
 
 import pytest
 from window import Window
@@ -32,8 +33,11 @@ async def test_a_program_that_repeats_me_is_heard_once():
     assert window.said() == ["one", "two", "thrée"]
 
 
-@WITH_AND_WITHOUT_A_LINE_EDITOR
-@pytest.mark.parametrize("length", [1, 190, 999, 1000, 5000, 3 * MAX_LINE])
+# Some releases of readline take time quadratic in the length of a line.
+@pytest.mark.parametrize(
+    ("setup", "length"),
+    [*product(["pass", "import readline"], [1, 190, 999, 1000, 5000]), ("pass", 3 * MAX_LINE)],
+)
 async def test_a_line_of_any_length_arrives_whole_and_is_not_echoed(setup, length):
     async with python(setup, "print('got', len(input('>>> ')))") as window:
         await window.next(Prompt, text=">>>")

@@ -65,8 +65,8 @@ def test_a_sentence_opens_with_capitals(cold, line):
 
 
 def test_a_capital_in_mid_sentence_asks_for_a_name(cold):
-    assert "London" in offered(cold, "We went to Lo")
-    assert "London" not in offered(cold, "We went to lo")
+    assert offered(cold, "I like Pa")[0] == "Paul"
+    assert "Paul" not in offered(cold, "I like pa")
 
 
 def test_an_abbreviation_ends_no_sentence(cold):
