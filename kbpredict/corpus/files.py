@@ -135,7 +135,7 @@ def find_files(path: Path) -> Iterator[list[File]]:
         for each in zips:
             with ExitStack() as opened:
                 with _explaining(str(each)):
-                    stream = opened.enter_context(_open_metered(each, meter))
+                    stream = opened.enter_context(io.BufferedReader(_MeteredFile(each, meter)))
                     members = _members(opened.enter_context(zipfile.ZipFile(stream)), each, meter)
                 yield members
 
@@ -159,14 +159,9 @@ def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _open_metered(path: Path, meter: _Meter) -> IO[bytes]:
-    """With a small buffer, since bytes that are read ahead raise the allowance too early."""
-    return io.BufferedReader(_MeteredFile(path, meter), buffer_size=8192)
-
-
 def _on_disk(path: Path, meter: _Meter) -> File:
     name = "standard input" if str(path) == "-" else _printable(str(path))
-    return File(name, _logical(path), lambda: _open_metered(path, meter), meter)
+    return File(name, _logical(path), lambda: io.BufferedReader(_MeteredFile(path, meter)), meter)
 
 
 def _members(archive: zipfile.ZipFile, path: Path, meter: _Meter) -> list[File]:

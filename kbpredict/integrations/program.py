@@ -207,8 +207,6 @@ def _shown(output: str) -> str:
 
 
 def _is_echo(line: str, sent: str) -> bool:
-    if len(sent) > LINE_BUFFER and sent[: 5 * ECHO_TAIL] in line:
-        return True  # a terminal drops the rest of an echo that is not read fast enough
     if len(sent) > ECHO_TAIL:
         return line.endswith(sent[-ECHO_TAIL:])
     return line.endswith(sent) and bool(_BARE_PROMPT.fullmatch(line.removesuffix(sent)))

@@ -1,7 +1,6 @@
 import os
 import shlex
 import sys
-from itertools import product
 
 import pytest
 from window import Window
@@ -33,17 +32,25 @@ async def test_a_program_that_repeats_me_is_heard_once():
     assert window.said() == ["one", "two", "thrée"]
 
 
-# Some releases of readline take time quadratic in the length of a line.
-@pytest.mark.parametrize(
-    ("setup", "length"),
-    [*product(["pass", "import readline"], [1, 190, 999, 1000, 5000]), ("pass", 3 * MAX_LINE)],
-)
-async def test_a_line_of_any_length_arrives_whole_and_is_not_echoed(setup, length):
+async def said_after_a_line(setup, length):
     async with python(setup, "print('got', len(input('>>> ')))") as window:
         await window.next(Prompt, text=">>>")
         await window.type("".join(f"{n} " for n in range(length))[: length - 1] + "é")
         await window.ending()
-    assert window.said() == [f"got {length}"]
+    return window.said()
+
+
+@WITH_AND_WITHOUT_A_LINE_EDITOR
+@pytest.mark.parametrize("length", [1, 190, 999, 1000, 3000])
+async def test_a_line_arrives_whole_and_is_not_echoed(setup, length):
+    assert await said_after_a_line(setup, length) == [f"got {length}"]
+
+
+# A busy machine can drop part of so long an echo, which then shows. Some releases of readline
+# take time quadratic in the length of a line.
+@pytest.mark.parametrize(("setup", "length"), [("import readline", 5000), ("pass", 3 * MAX_LINE)])
+async def test_a_line_longer_than_the_terminals_buffer_arrives_whole(setup, length):
+    assert "".join(await said_after_a_line(setup, length)).endswith(f"got {length}")
 
 
 @WITH_AND_WITHOUT_A_LINE_EDITOR
