@@ -81,6 +81,7 @@ def replay(path: Path) -> Iterator[tuple[Caret, Evidence, Conversation | None]]:
                     yield caret, Evidence(scored, sorted(habits, reverse=True), [word.key]), room
             (batch := Batch()).add(safe(message))
             ProfileWriter(file, model.form).add(batch, live=True)
+            profile.preferences()  # which notices the change
             if room:
                 room.speakers.say(message)
 

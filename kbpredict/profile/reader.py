@@ -76,11 +76,13 @@ class ProfileReader:
     def __init__(self, file: ProfileFile) -> None:
         self._file = file
         self._cached: tuple[object, Preferences] | None = None
+        # How much of the latest context the profile knows, so that later letters ask for no more.
+        self._depths: dict[tuple[str, ...], int] = {}
 
     def preferences(self) -> Preferences:
         revision = self._file.revision()
         if self._cached is None or self._cached[0] != revision:
-            read = self._file.read
+            read, self._depths = self._file.read, {}
             (state,) = read(queries()["state"])
             blocked = dict(read("SELECT checksum, key FROM blocked"))
             shortcuts = dict(read("SELECT trigger, phrase FROM shortcut"))
@@ -91,11 +93,16 @@ class ProfileReader:
         """For each length of context, the k likeliest words that begin with the prefix."""
         condition = "prefix" if len(prefix) > 1 else "initial" if prefix else "any"
         depth, names = _bound(context)
-        return self._file.read(_statement(condition, depth), {**names, "prefix": prefix, "k": k})
+        statement = _statement(condition, self._depths.get(context, depth))
+        habits = self._file.read(statement, {**names, "prefix": prefix, "k": k})
+        if habits and not prefix:
+            self._depths = {context: habits[0][0]}
+        return habits
 
     def score(self, context: tuple[str, ...], keys: Iterable[str]) -> list[Habit]:
         depth, names = _bound(context)
-        return self._file.read(_statement("given", depth), {**names, "keys": json.dumps([*keys])})
+        statement = _statement("given", self._depths.get(context, depth))
+        return self._file.read(statement, {**names, "keys": json.dumps([*keys])})
 
     def lookalikes(self, typed: str) -> set[str]:
         ((words,),) = self._file.read(queries()["lookalikes"], (json.dumps(clues(typed)),))

@@ -18,11 +18,11 @@ from kbpredict.model.reader import ROUGH_COST_SCALE
 from kbpredict.ranking.channel import Channel
 from kbpredict.text.spelling import HEAD, accented, bare, marks
 
-WHOLE_WORDS, BEGINNINGS = 10, 20  # the most of each kind that are scored
+WHOLE_WORDS, BEGINNINGS = 10, 19  # the most of each kind that are scored
 # How much worse a word may look than the best one, and than the third best.
-WHOLE_BEAMS, BEGINNING_BEAMS, TWO_WORD_BEAMS = (3.2, 2.0), (2.7, 1.0), (3.5, inf)
+WHOLE_BEAMS, BEGINNING_BEAMS, TWO_WORD_BEAMS = (3.2, 2.0), (2.6, 1.0), (3.5, inf)
 EDITS = (0.0, 1.5, 3.8, 5.0)  # typical costs of so many edits, until the true one is known
-RAREST_BEGINNING = 6.3  # the cost without context up to which a word is tried as unfinished
+RAREST_BEGINNING = 6.2  # the cost without context up to which a word is tried as unfinished
 LONG = 7  # letters, from which one edit to a whole word is explanation enough
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 HEAD = 4  # letters that the clues describe
 
@@ -16,6 +17,11 @@ def bare(key: str) -> str:
     """Without accents and apostrophes, which hurried typists leave out."""
     if key.isascii():
         return key.replace("'", "")
+    return _bare_beyond_ascii(key)
+
+
+@lru_cache(maxsize=16384)
+def _bare_beyond_ascii(key: str) -> str:
     letters = _MARKS.sub("", unicodedata.normalize("NFD", key.translate(_LIGATURES)))
     return unicodedata.normalize("NFC", letters)
 
