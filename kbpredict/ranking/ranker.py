@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SHORTEST_CORRECTED = 3  # letters
 SURE = 1e-3  # with three completions this likely, corrections are not even looked for
 LIKELY = 1e-3  # a completion this likely stands above every correction of a letter
-DOUBT = 0.03  # a first suggestion that corrects must score this much of the typed word's score
+DOUBT = 0.12  # a first suggestion that corrects must score this much of the typed word's score
 FAR_BEHIND = 1e-4  # a correction with less of the best score than this is only noise
 STRAY_CAPITAL = 0.04  # the chance of a capital in mid-sentence on a word that usually has none
 MISSING_CAPITAL = 0.15  # and of none on a name, from someone who began with one
