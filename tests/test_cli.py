@@ -19,7 +19,7 @@ def every_command(group=cli, path=()):
             yield from every_command(command, (*path, name))
 
 
-@pytest.mark.parametrize("command", every_command())
+@pytest.mark.parametrize("command", list(every_command()))
 def test_every_help_has_an_example(command):
     assert "kbpredict " in command.help.partition("Example")[2]
 
