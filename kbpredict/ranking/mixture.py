@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kbpredict.model.reader import COST_SCALE, Scored
+from kbpredict.model.reader import Scored, probability
 from kbpredict.profile.reader import Habit
 from kbpredict.ranking.conversation import Conversation
 from kbpredict.ranking.weights import Mixing
@@ -60,8 +60,7 @@ Pool = dict[str, Candidate]
 def mix(caret: Caret, evidence: Evidence, room: Conversation | None, mixing: Mixing) -> Pool:
     """Each source claims a share of what those before it left, and the model gets the rest."""
     offered = [
-        Candidate(key, form, 10 ** (-cost / COST_SCALE), order)
-        for form, key, cost, order in evidence.scored
+        Candidate(key, form, probability(cost), order) for form, key, cost, order in evidence.scored
     ]
     pool = {candidate.key: candidate for candidate in offered}
     left = _add_profile(pool, evidence.habits, mixing)
